@@ -1,0 +1,1 @@
+"""Every view of the results: terminal, JSON and JUnit."""

@@ -1,0 +1,76 @@
+"""One problem's grid: a row for each solution, a cell for each test or run of tests."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from judge.model import Limits, Result, Verdict
+from judge.report.screen import Line, Screen
+from judge.report.text import clip_start, counted, megabytes, pad, width
+
+_FIXED_COLUMNS = 31  # all of a row but its name and its cells
+_FEWEST_CELLS = 10
+
+
+def describe_limits(limits: Limits) -> str:
+    return f"{limits.seconds:g} s, {megabytes(limits.memory_bytes)}"
+
+
+def grid_lines(screen: Screen, results: Sequence[Result]) -> Iterator[Line]:
+    tests = max(max(result.test_count, len(result.tests)) for result in results)
+    names = [screen.safe(_short_name(result)) for result in results]
+    room = screen.width - _FIXED_COLUMNS
+    name_width = max(6, min(max(map(width, names)), room - min(tests, _FEWEST_CELLS)))
+    per_cell = max(1, -(-tests // max(1, room - name_width)))
+    size = counted(tests, "test") + (f", {per_cell} to a cell" if per_cell > 1 else "")
+    yield [(results[0].problem, "bold"), (f"  {size}" if tests else "", "dim")]
+    if limits := _limits_in_force(results):
+        yield from screen.paragraph(f"limits: {limits}", 2, "dim")
+    for name, result in zip(names, results, strict=True):
+        mark, style = _standing(screen, result)
+        row = [(f"{mark} ", style), (pad(clip_start(name, name_width), name_width), "")]
+        row.append((f" {result.verdict:<4} ", style))
+        yield row + (_cells(result, tests, per_cell) + _usage(result) if result.tests else [])
+
+
+def _short_name(result: Result) -> str:
+    return result.solution.rpartition(f"solutions/{result.problem}/")[2]
+
+
+def _standing(screen: Screen, result: Result) -> tuple[str, str]:
+    if result.verdict == Verdict.SKIP:
+        return "-", "yellow"
+    if result.as_expected:
+        return "+" if screen.ascii_marks else "✓", "green"
+    return "!" if screen.ascii_marks else "✗", "bold red"
+
+
+def _limits_in_force(results: Sequence[Result]) -> str:
+    by_language = {result.language: describe_limits(result.limits) for result in results if result.limits}
+    languages: dict[str, list[str]] = {}
+    for language, limits in by_language.items():
+        languages.setdefault(limits, []).append(language)
+    return "; ".join(f"{limits} ({', '.join(names)})" for limits, names in languages.items())
+
+
+def _cells(result: Result, tests: int, per_cell: int) -> Line:
+    """A dot for a pass, the initial of the first failure's verdict, and a blank for tests not run."""
+    marks = ""
+    for start in range(0, tests, per_cell):
+        run = result.tests[start : start + per_cell]
+        marks += next((test.verdict[0] for test in run if test.verdict != Verdict.AC), "." if run else " ")
+    failure = "yellow" if result.as_expected else "bold red"
+    return [("".join(same), "green" if mark == "." else failure) for mark, same in groupby(marks)]
+
+
+def _usage(result: Result) -> Line:
+    """The most time and memory that any test took."""
+    milliseconds = max(test.time_ms for test in result.tests)
+    time = f"{milliseconds:.0f} ms" if milliseconds < 9999 else f"{milliseconds / 1000:.1f} s"
+    peak_kb = max(test.memory_kb or 0 for test in result.tests)
+    floor_kb = max((test.memory_floor_kb for test in result.tests if test.memory_kb is None), default=0)
+    if peak_kb < floor_kb:
+        memory = f"under {-(-floor_kb // 1024)} MB"
+    else:
+        memory = f"{peak_kb / 1024:.1f} MB" if peak_kb else "-"
+    cached = any(test.cached for test in result.tests)
+    return [(f" {time:>7}  {memory:>11}", ""), (" *" if cached else "", "dim")]

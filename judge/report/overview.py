@@ -1,0 +1,58 @@
+"""What `list`, `show` and `doctor` print."""
+
+from collections.abc import Iterator, Sequence
+
+from judge.model import Health, Problem
+from judge.report.grid import describe_limits
+from judge.report.screen import Line, Screen
+from judge.report.text import clip_end, counted, megabytes, pad, width
+
+_STATE_STYLES = {"ok": "green", "missing": "yellow", "broken": "bold red"}
+
+
+def problem_table(screen: Screen, problems: Sequence[Problem]) -> Iterator[Line]:
+    rows = [("id", "title", "limits", "stored tests", "")]
+    for problem in problems:
+        title = clip_end(screen.safe(problem.title), max(12, screen.width - 54))
+        origin = "bundled" if problem.bundled else ""
+        rows.append(
+            (screen.safe(problem.id), title, describe_limits(problem.limits), str(len(problem.tests)), origin)
+        )
+    widths = [max(map(width, column)) for column in zip(*rows, strict=True)]
+    for index, row in enumerate(rows):
+        yield [("  ".join(map(pad, row, widths)).rstrip(), "" if index else "bold")]
+
+
+def problem_page(
+    screen: Screen, problem: Problem, statement: str, samples: Sequence[tuple[str, str]]
+) -> Iterator[Line]:
+    yield from screen.paragraph(f"{problem.id}: {problem.title}".removesuffix(": "), style="bold")
+    if problem.source:
+        yield [(problem.source, "dim")]
+    limits = [describe_limits(problem.limits)]
+    limits += [f"{describe_limits(own)} ({language})" for language, own in problem.language_limits.items()]
+    yield from screen.paragraph(f"limits: {'; '.join(limits)}")
+    yield [(f"compare: {problem.comparison.mode}; {counted(len(problem.tests), 'stored test')}", "")]
+    yield []
+    for line in statement.strip().split("\n"):
+        yield from screen.paragraph(line, style="bold" if line.startswith("#") else "")
+    for number, sample in enumerate(samples, 1):
+        for part, text in zip(("input", "output"), sample, strict=True):
+            yield []
+            yield [(f"Sample {number} {part}", "bold")]
+            # Neither indented nor wrapped, so that it can be copied.
+            yield from ([(line, "")] for line in text.removesuffix("\n").split("\n"))
+
+
+def health_lines(screen: Screen, health: Health) -> Iterator[Line]:
+    column = max((width(screen.safe(toolchain.language)) for toolchain in health.toolchains), default=0)
+    yield [("Toolchains", "bold")]
+    for toolchain in health.toolchains:
+        first, *rest = screen.paragraph(toolchain.detail, column + 13)
+        name = pad(screen.safe(toolchain.language), column)
+        yield [(f"  {name}  ", ""), (f"{toolchain.state:<9}", _STATE_STYLES[toolchain.state]), first[-1]]
+        yield from rest
+    yield [("Isolation: ", "bold"), (health.isolation, "yellow" if health.isolation == "none" else "green")]
+    for note in health.isolation_notes:
+        yield from screen.paragraph(note, 2)
+    yield [("Cache: ", "bold"), (f"{megabytes(health.cache_bytes)} in {health.cache}", "")]

@@ -1,0 +1,47 @@
+"""A report as people read it: grids, then what went wrong, then one line of summary."""
+
+import sys
+from collections.abc import Iterator
+from itertools import groupby
+
+from judge.model import Report, Verdict
+from judge.report.failure import failure_lines
+from judge.report.grid import grid_lines
+from judge.report.screen import Line, Screen, show_diagnostics
+from judge.report.text import counted
+
+
+def show_report(report: Report) -> None:
+    screen = Screen(sys.stdout)
+    screen.show(_body(screen, report))
+    show_diagnostics(report.errors, report.warnings)
+    if report.results or not report.errors:
+        screen.show(screen.paragraph(_summary(report), style="bold green" if report.ok else "bold red"))
+
+
+def _body(screen: Screen, report: Report) -> Iterator[Line]:
+    for _, results in groupby(report.results, key=lambda result: result.problem):
+        yield from grid_lines(screen, list(results))
+        yield []
+    if any(test.cached for result in report.results for test in result.tests):
+        yield from screen.paragraph("* cached; --no-cache runs these again", style="dim")
+    skipped = (result.message for result in report.results if result.verdict == Verdict.SKIP)
+    for reason in dict.fromkeys(skipped):
+        if not any(reason in error.message for error in report.errors):
+            yield from screen.paragraph(f"SKIP: {reason}", style="yellow")
+    for result in report.results:
+        if not result.as_expected and result.verdict != Verdict.SKIP:
+            yield from failure_lines(screen, result)
+            yield []
+
+
+def _summary(report: Report) -> str:
+    judged = [result for result in report.results if result.verdict != Verdict.SKIP]
+    good = sum(result.as_expected for result in judged)
+    outcome = "accepted" if all(result.expected == Verdict.AC for result in judged) else "as expected"
+    parts = [f"{good:,} of {counted(len(judged), 'solution')} {outcome}" if judged else "nothing was judged"]
+    if skipped := len(report.results) - len(judged):
+        parts.append(f"{skipped:,} skipped")
+    if report.errors:
+        parts.append(counted(len(report.errors), "error"))
+    return f"{'OK' if report.ok else 'FAILED'}: {', '.join(parts)} (isolation: {report.isolation})"

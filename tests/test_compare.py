@@ -79,6 +79,7 @@ def test_accepted(expected, received, comparison):
         ("1 23\n", "12 3\n", "WA", 1, 2, "split"),
         ("1 23\n", "123\n", "WA", 1, 2, "split"),
         ("a\nb\nc\n", "a\nc\nb\n", "WA", 2, 1, "different order"),
+        ("0\n1\n1\n", "1\n0\n1\n", "WA", 1, 1, "the value differs"),
         ("5\n", "Enter n: 5\n", "WA", 1, 1, "prompt"),
         ("a\n", "", "WA", 1, 1, "no output"),
         ("a\nb\nc\n", "a\n", "WA", 2, 1, "too few lines: 2 lines missing"),

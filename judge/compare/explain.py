@@ -144,7 +144,10 @@ def _order_cause(expected: Chunks, received: Chunks) -> str | None:
     wanted, got = read(expected, 0, LONGEST_REORDERING), read(received, 0, LONGEST_REORDERING)
     if max(len(wanted), len(got)) == LONGEST_REORDERING:
         return None
-    if sorted(wanted.rstrip().splitlines()) == sorted(got.rstrip().splitlines()):
+    lines = sorted(wanted.rstrip().splitlines())
+    # Among many yes-or-no answers, two opposite errors would look like a reordering.
+    varied = len(lines) == 2 or len(set(lines)) > 2
+    if varied and lines == sorted(got.rstrip().splitlines()):
         return "the right lines are in a different order"
     return None
 

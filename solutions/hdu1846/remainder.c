@@ -1,0 +1,12 @@
+#include <stdio.h>
+
+int main(void) {
+    int cases;
+    scanf("%d", &cases);
+    while (cases--) {
+        int n, m;
+        scanf("%d %d", &n, &m);
+        puts(n % (m + 1) ? "first" : "second");
+    }
+    return 0;
+}

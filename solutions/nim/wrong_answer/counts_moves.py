@@ -1,0 +1,12 @@
+# Prints the number of winning moves after each case.
+from functools import reduce
+from operator import xor
+
+while int(input()):
+    piles = list(map(int, input().split()))
+    total = reduce(xor, piles)
+    print("Yes" if total else "No")
+    for pile in piles:
+        if pile ^ total < pile:
+            print(pile, pile ^ total)
+    print(sum(pile ^ total < pile for pile in piles))

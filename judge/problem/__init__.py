@@ -1,0 +1,1 @@
+"""A folder and its spec -> Problem, with errors that name file and line."""

@@ -1,0 +1,66 @@
+"""Listing folders without the litter that editors and operating systems leave."""
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from judge.model import ProblemError
+
+_LITTER = re.compile(
+    r"^[.#]|^~\$|~$|\.(bak|orig|rej|sw[op]|tmp|old|save|dsym)$|zone\.identifier$"
+    r"|^(thumbs\.db|desktop\.ini|__macosx|__pycache__|node_modules)$"
+)
+_DIGITS = re.compile("([0-9]+)")
+# ELF, Mach-O (64-bit, 32-bit and universal) and Windows.
+_PROGRAM_MARKS = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xce\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"MZ\x90\0")
+
+
+def natural_key(name: str) -> tuple[list[int | str], str]:
+    """Sorts 2 before 10."""
+    parts = _DIGITS.split(name.lower())
+    return [int(part) if index % 2 else part for index, part in enumerate(parts)], name
+
+
+def listing(folder: Path | str) -> list[os.DirEntry[str]]:
+    """In natural order. A folder that does not exist is empty."""
+    try:
+        with os.scandir(folder) as entries:
+            kept = [entry for entry in entries if not _LITTER.search(entry.name.lower())]
+    except OSError as error:
+        if not os.path.lexists(folder):
+            return []
+        raise ProblemError(f"cannot list this folder: {error.strerror}", folder) from None
+    return sorted(kept, key=lambda entry: natural_key(entry.name))
+
+
+def is_folder(entry: os.DirEntry[str]) -> bool:
+    try:
+        return entry.is_dir()
+    except OSError:  # a link to itself
+        return False
+
+
+def walk(folder: Path | str) -> Iterator[tuple[tuple[str, ...], os.DirEntry[str]]]:
+    """Every file below `folder`, with the names of the sub-folders that lead to it."""
+    pending: list[tuple[Path | str, tuple[str, ...], tuple[str, ...]]] = [(folder, (), ())]
+    while pending:
+        path, names, above = pending.pop()
+        real = os.path.realpath(path)
+        if real in above:
+            raise ProblemError("this links back to a folder that holds it; remove the link", path)
+        for entry in listing(path):
+            if is_folder(entry):
+                pending.append((entry.path, (*names, entry.name), (*above, real)))
+            else:
+                yield names, entry
+
+
+def is_compiled(path: Path | str) -> bool:
+    if not os.path.isfile(path):
+        return False
+    try:
+        with open(path, "rb") as file:
+            return file.read(4) in _PROGRAM_MARKS
+    except OSError:
+        return False  # reported when the file is used

@@ -18,6 +18,7 @@ MAX_VALUES = 50_000
 
 Kind = Literal["text", "list", "mapping"]
 
+_TOO_DEEP = f"this is nested over the limit of {MAX_DEPTH} levels"
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _LINE_BREAK = re.compile("[\n\r\x85\u2028\u2029]")
 _ENTRY = re.compile(r"( *)([A-Za-z_][\w+ -]{0,40})(?:：|:(?!//))\s*(.*)")
@@ -94,8 +95,14 @@ def _syntax_error(error: yaml.YAMLError, path: Path, lines: list[str]) -> Proble
         mark = error.context_mark  # where the unfinished thing began
     index = min(mark.line, len(lines) - 1)
     line, problem = lines[index], error.problem or ""
+    if "nesting depth" in problem:  # libyaml looks ahead, and may reach its own limit first
+        return ProblemError(_TOO_DEEP, path, index + 1)
     entry = _ENTRY.fullmatch(line)
-    if re.match(r" *\t", line) or line[mark.column : mark.column + 1] == "\t":
+    if line.startswith("```"):
+        cure = "remove the ``` lines, which belong to Markdown"
+    elif re.search(r"[{\[][^}\]]*#", line):
+        cure = "`#` starts a comment; put the value that holds it in quotes, as in `'#.'`"
+    elif re.match(r" *\t", line) or line[mark.column : mark.column + 1] == "\t":
         cure = "YAML does not allow a tab here; use spaces"
     elif entry and entry[3] and mark.column >= entry.start(3):
         cure = f"if the value is text, put it in quotes: {quoted(f'{entry[2]}: {_in_quotes(entry[3])}')}"
@@ -147,7 +154,7 @@ class _Composer:
 
     def check_depth(self, depth: int, line: int) -> None:
         if depth > MAX_DEPTH:
-            raise ProblemError(f"this is nested over the limit of {MAX_DEPTH} levels", self.path, line)
+            raise ProblemError(_TOO_DEEP, self.path, line)
 
     def text(self, event: Any) -> Node:
         start, end = event.start_mark, event.end_mark

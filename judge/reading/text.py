@@ -73,7 +73,9 @@ def _wide_encoding(head: bytes) -> str | None:
     # Without a BOM, only the right byte order gives ASCII or line breaks, and no control characters.
     for encoding in ("utf-16-le", "utf-16-be"):
         text = head.decode(encoding, "replace")
-        if (text.isascii() or "\n" in text) and not re.search("[\0-\b\x0e-\x1f\u0a00]", text):
+        if (text.isascii() or re.search("[\r\n]", text)) and not re.search(
+            "[\0-\b\x0e-\x1f\u0a00\u0d00]", text
+        ):
             return encoding
     return None
 

@@ -1,5 +1,6 @@
 """What `list`, `show` and `doctor` print."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from judge.model import Health, Problem
@@ -8,6 +9,7 @@ from judge.report.screen import Line, Screen
 from judge.report.text import clip_end, counted, megabytes, pad, width
 
 _STATE_STYLES = {"ok": "green", "missing": "yellow", "broken": "bold red"}
+_OPENS_BLOCK = re.compile(r"\s|$|[#|>]|([-*+]|\d+[.)]) |```|~~~|\$\$|---|===")
 
 
 def problem_table(screen: Screen, problems: Sequence[Problem]) -> Iterator[Line]:
@@ -34,7 +36,7 @@ def problem_page(
     yield from screen.paragraph(f"limits: {'; '.join(limits)}")
     yield [(f"compare: {problem.comparison.mode}; {counted(len(problem.tests), 'stored test')}", "")]
     yield []
-    for line in statement.strip().split("\n"):
+    for line in _reflowed(statement):
         yield from screen.paragraph(line, style="bold" if line.startswith("#") else "")
     for number, sample in enumerate(samples, 1):
         for part, text in zip(("input", "output"), sample, strict=True):
@@ -42,6 +44,21 @@ def problem_page(
             yield [(f"Sample {number} {part}", "bold")]
             # Neither indented nor wrapped, so that it can be copied.
             yield from ([(line, "")] for line in text.removesuffix("\n").split("\n"))
+
+
+def _reflowed(markdown: str) -> list[str]:
+    """Joins the lines of each paragraph of prose, which its author broke for another width."""
+    lines: list[str] = []
+    fenced = in_prose = False
+    for line in markdown.strip().split("\n"):
+        fenced ^= line.startswith(("```", "~~~"))
+        is_prose = not fenced and not _OPENS_BLOCK.match(line)
+        if is_prose and in_prose:
+            lines[-1] += " " + line
+        else:
+            lines.append(line)
+        in_prose = is_prose and not line.endswith("  ")
+    return lines
 
 
 def health_lines(screen: Screen, health: Health) -> Iterator[Line]:

@@ -237,3 +237,17 @@ class Judged(Struct, frozen=True):
 Event = Planned | Working | Tested | Judged
 # Called from several threads.
 Listener = Callable[[Event], None]
+
+
+class ToolchainHealth(Struct, frozen=True):
+    language: str
+    state: Literal["ok", "missing", "broken"]
+    detail: str
+
+
+class Health(Struct, frozen=True):
+    toolchains: tuple[ToolchainHealth, ...]
+    isolation: str
+    isolation_notes: tuple[str, ...]
+    cache: Path
+    cache_bytes: int

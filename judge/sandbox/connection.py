@@ -1,0 +1,92 @@
+"""The judge's end of one launcher."""
+
+import os
+import socket
+import subprocess
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from judge.sandbox.job import SCRATCH_BYTES, Cancellation, Job, SandboxError
+from judge.sandbox.launcher import wire
+
+NEWEST_LANDLOCK_ABI = 6
+_START = (
+    "import sys; sys.path[:1] = [] if sys.path[0] == '' else sys.path[:1]; [*map(__import__, sys.argv[3:])];"
+    "sys.path.append(sys.argv[2]); import launcher; launcher.main()"
+)
+
+
+def launcher_kind(job: Job) -> object:
+    """Jobs for which this is equal can share a launcher."""
+    return job.warm and (job.argv[0], job.warm.imports, job.environment)
+
+
+class Connection:
+    def __init__(self, isolation: str, scratch_parent: Path, job: Job) -> None:
+        self.kind = launcher_kind(job)
+        self.last_readable = job.readable
+        self._channel, theirs = socket.socketpair()
+        interpreter = [job.argv[0]] if job.warm else [sys.executable, "-S", "-s"]
+        arguments = [
+            str(theirs.fileno()),
+            str(Path(__file__).parent),
+            *(job.warm.imports if job.warm else ()),
+        ]
+        # A Python that was built with a shared library may need this to start at all.
+        own_environment = {name: os.environ[name] for name in ("LD_LIBRARY_PATH",) if name in os.environ}
+        with theirs:
+            self._process = subprocess.Popen(
+                [*interpreter, "-c", _START, *arguments],
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                cwd="/",
+                env=job.environment
+                if job.warm
+                else {"PATH": os.defpath, "PYTHONUTF8": "1", **own_environment},
+                pass_fds=[theirs.fileno()],
+                start_new_session=True,  # it outlives a Ctrl-C or a kill just long enough to clean up
+            )
+        self._send(
+            {
+                "kind": isolation,
+                "warm": job.warm is not None,
+                "scratch": str(scratch_parent / f"run-{os.urandom(8).hex()}"),
+                "scratch_bytes": SCRATCH_BYTES,
+                "landlock_abi": NEWEST_LANDLOCK_ABI,
+            }
+        )
+
+    def ask(
+        self, request: dict[str, Any], streams: Sequence[int], cancellation: Cancellation
+    ) -> dict[str, Any]:
+        self._send(request, streams)
+        try:
+            with cancellation.calling(lambda: self._send(wire.STOP)):
+                answer, _ = wire.receive(self._channel)
+        except EOFError:
+            raise SandboxError("the process that starts programs ended unexpectedly") from None
+        if "error" in answer:
+            raise SandboxError(answer["error"])
+        return answer
+
+    def hang_up(self) -> None:
+        """The launcher ends its job, and then itself."""
+        with suppress(OSError):
+            self._channel.shutdown(socket.SHUT_WR)
+
+    def close(self) -> None:
+        self.hang_up()
+        try:
+            self._process.wait(5)
+        except subprocess.TimeoutExpired:
+            self._process.kill()
+            self._process.wait()
+        self._channel.close()
+
+    def _send(self, message: dict[str, Any], streams: Sequence[int] = ()) -> None:
+        with suppress(BrokenPipeError, ConnectionResetError):  # the answer tells why it is gone
+            wire.send(self._channel, message, streams)

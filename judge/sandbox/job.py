@@ -1,0 +1,82 @@
+"""What the sandbox is asked to run, and the facts that it returns."""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Literal
+
+from msgspec import Struct
+
+from judge.model import MB, Limits
+
+SCRATCH_BYTES = 64 * MB
+MOST_PROCESSES = 128  # threads count
+
+
+class SandboxError(Exception):
+    """The judge's own failure to run a job: never the program's fault."""
+
+
+class Cancelled(Exception):
+    """The job's result is no longer wanted."""
+
+
+class Warm(Struct, frozen=True):
+    """Run a Python program by forking an interpreter that has already started."""
+
+    imports: tuple[str, ...]  # what the program begins by importing
+    code: str  # the file that holds it, compiled
+
+
+class Job(Struct, frozen=True, kw_only=True):
+    argv: tuple[str, ...]
+    limits: Limits
+    environment: dict[str, str] = {}
+    readable: tuple[str, ...] = ()  # beyond the system's own programs and libraries
+    folder: Path | None = None  # a working folder that is kept, instead of a fresh scratch folder
+    folder_bytes: int = SCRATCH_BYTES
+    wall_seconds: float | None = None
+    stack_bytes: int | None = None  # as large as the memory limit, unless given
+    processes: int = MOST_PROCESSES
+    warm: Warm | None = None
+
+
+class Facts(Struct, frozen=True, kw_only=True):
+    exit_code: int  # minus the number of the signal, if one ended it
+    stopped: Literal["", "time", "wall", "memory", "output", "processes", "scratch"]
+    cpu: float
+    wall: float
+    memory_kb: int | None  # None: under `floor_kb`
+    floor_kb: int
+
+    @property
+    def succeeded(self) -> bool:
+        return self.exit_code == 0 and not self.stopped
+
+
+class Cancellation:
+    """Ends the jobs that were started with it, from any thread."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._stoppers: list[Callable[[], None]] = []
+        self.requested = False
+
+    def cancel(self) -> None:
+        with self._lock:
+            self.requested = True
+            for stop in self._stoppers:
+                stop()
+
+    @contextmanager
+    def calling(self, stop: Callable[[], None]) -> Iterator[None]:
+        with self._lock:
+            self._stoppers.append(stop)
+            if self.requested:
+                stop()
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._stoppers.remove(stop)

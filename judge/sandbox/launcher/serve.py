@@ -1,0 +1,159 @@
+"""The launcher's loop: take a job, start it confined, watch it, answer."""
+
+from __future__ import annotations
+
+import _signal  # type: ignore[import-not-found]
+import _socket
+import gc
+import os
+import resource
+import sys
+
+from . import resident_kb, wire
+from .jail import Jail
+from .warm import WarmPython
+from .watch import Watch
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import ModuleType
+
+_COULD_NOT_START = 127
+_MOST_DESCRIPTORS = 1024
+
+
+def serve(channel_descriptor: int, cold_modules: dict[str, ModuleType], cold_kb: int) -> None:
+    channel = _socket.socket(fileno=channel_descriptor)
+    os.set_inheritable(channel_descriptor, False)
+    # A handler would let a program signal the first process of a namespace.
+    _signal.signal(_signal.SIGINT, _signal.SIG_DFL)
+    _signal.signal(_signal.SIGCHLD, _signal.SIG_DFL)
+    _signal.pthread_sigmask(_signal.SIG_SETMASK, [])
+    jail = None
+    try:
+        setup, _ = wire.receive(channel)
+        jail = _open_jail(setup, channel)
+        launcher = _Launcher(channel, jail, WarmPython(cold_modules, cold_kb) if setup["warm"] else None)
+        while True:
+            job, streams = wire.receive(channel)
+            if job != wire.STOP:
+                wire.send(channel, launcher.run(job, streams))
+                jail.tidy()
+    except (EOFError, BrokenPipeError):
+        pass
+    except Exception as error:
+        wire.send(channel, {"error": str(error)})
+    finally:
+        if jail:
+            jail.close()
+        os._exit(0)
+
+
+def _open_jail(setup: wire.Message, channel: _socket.socket) -> Jail:
+    scratch = setup["scratch"], setup["scratch_bytes"]
+    if setup["kind"] == "namespaces":
+        from .namespaces import Namespaces
+
+        return Namespaces(*scratch, release=channel.close)
+    if sys.platform == "linux":
+        try:
+            from .linux import adopt_orphans
+
+            adopt_orphans()
+        except (ImportError, OSError):
+            if setup["kind"] != "none":
+                raise
+    if setup["kind"] == "landlock":
+        from .landlock import Landlock
+
+        return Landlock(*scratch, newest_abi=setup["landlock_abi"])
+    return Jail(*scratch)
+
+
+class _Launcher:
+    def __init__(self, channel: _socket.socket, jail: Jail, warm: WarmPython | None) -> None:
+        self._channel = channel
+        self._jail = jail
+        self._warm = warm
+        self._failures, self._failure_report = os.pipe()
+        os.set_blocking(self._failures, False)
+        self._hard_limits: dict[int, int] = {}
+        self._idle_kb: int | None = None
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        if not warm:  # Python ignores these two, and a program would inherit that
+            _signal.signal(_signal.SIGXFSZ, _signal.SIG_DFL)
+            _signal.signal(_signal.SIGPIPE, lambda *_: None)  # exec resets a handler
+        gc.collect()
+        gc.freeze()  # a collection in the child would copy every page
+
+    def run(self, job: wire.Message, streams: tuple[int, ...]) -> wire.Message:
+        try:
+            if not self._warm:
+                floor_kb = resident_kb() or resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
+                return {**self._run_once(job, streams, floor_kb), "floor_kb": floor_kb}
+            if self._idle_kb is None:
+                idle = self._run_once({**job, "warm_code": None}, streams, resident_kb())
+                if "error" in idle or idle["stopped"] == "cancelled":
+                    return {**idle, "floor_kb": 0}
+                self._idle_kb = idle["memory_kb"]
+            facts = self._run_once(job, streams, resident_kb())
+            if "error" not in facts and self._warm.cold_kb:
+                facts["memory_kb"] = self._warm.cold_kb + max(0, facts["memory_kb"] - self._idle_kb)
+            return {**facts, "floor_kb": 0}
+        finally:
+            for stream in streams:
+                os.close(stream)
+
+    def _run_once(self, job: wire.Message, streams: tuple[int, ...], floor_kb: int) -> wire.Message:
+        # All that can be worked out is, before the fork: each page that the child touches is copied.
+        folder = self._jail.prepare(job["rules"], job["folder"])
+        environment = {"HOME": folder, "TMPDIR": folder, **job["environment"]}
+        limits = self._resource_limits(job)
+        if self._warm:
+            self._warm.prepare(job["argv"], environment)
+        pid = os.fork()
+        if pid == 0:
+            try:
+                os.setsid()
+                for target, stream in enumerate(streams):
+                    os.dup2(stream, target)
+                for which, value in limits:
+                    resource.setrlimit(which, value)
+                self._jail.enter()
+                os.chdir(folder)
+                if self._warm:
+                    self._warm.become(job["warm_code"], _MOST_DESCRIPTORS)
+                for stream in streams:
+                    os.close(stream)
+                os.execve(job["argv"][0], job["argv"], environment)
+            except BaseException as error:
+                os.write(
+                    self._failure_report, f"cannot start {job['argv'][0]}: {error}".encode(errors="replace")
+                )
+            finally:
+                os._exit(_COULD_NOT_START)
+        facts = Watch(pid, job, streams[1:], self._jail, floor_kb).until_done(self._channel)
+        if facts["status"] == _COULD_NOT_START << 8:
+            try:
+                return {"error": os.read(self._failures, 4096).decode(errors="replace")}
+            except BlockingIOError:
+                pass  # the status is the program's own
+        return facts
+
+    def _resource_limits(self, job: wire.Message) -> list[tuple[int, tuple[int, int]]]:
+        wanted = {
+            resource.RLIMIT_STACK: job["stack_bytes"],
+            resource.RLIMIT_FSIZE: max(job["output_bytes"], job["folder_bytes"]) + 1,
+            resource.RLIMIT_CPU: int(job["cpu"]) + 2,  # for where there is no /proc to watch
+            resource.RLIMIT_NOFILE: _MOST_DESCRIPTORS,
+        }
+        if self._jail.counts_own_processes:
+            wanted[resource.RLIMIT_NPROC] = 2 * job["processes"]
+        limits = []
+        for which, value in wanted.items():
+            if which not in self._hard_limits:
+                self._hard_limits[which] = resource.getrlimit(which)[1]
+            hard = self._hard_limits[which]
+            allowed = value if hard == resource.RLIM_INFINITY else min(value, hard)
+            limits.append((which, (allowed, allowed)))
+        return limits

@@ -1,0 +1,156 @@
+# The built-in languages. A workspace's languages.yaml has the same form: see docs/languages.md.
+
+python:
+  extensions: [.py]
+  tool: python3
+  locate:
+    - "{tool}"
+    - -c
+    - |
+      import site, sys
+      base = getattr(sys, "base_prefix", sys.prefix)
+      print("\n".join([sys.executable, base + "/lib", "PYTHONUSERBASE=" + site.getuserbase()] + sys.path[1:]))
+      print("Python " + sys.version.split()[0])
+  build:
+    - "{tool}"
+    - -S
+    - -c
+    - |
+      import marshal, sys
+      name = sys.argv[1]
+      sys.tracebacklimit = 0
+      open("main.code", "wb").write(marshal.dumps(compile(open(name, "rb").read(), name, "exec")))
+    - "{main}"
+  run: "{tool} {main}"
+  environment: {PYTHONHASHSEED: "0", PYTHONUTF8: "1", PYTHONDONTWRITEBYTECODE: "1", OPENBLAS_NUM_THREADS: "1"}
+  memory_allowance: 16MB
+  out_of_memory: '(?m)^[\w.]*MemoryError\b'
+  exception: '(?s).*\n([\w.]+(?:Error|Exception|Iteration|Interrupt)\b[^\n]*)'
+  exception_line: '(?s).*main\.py", line (\d+)'
+  build_hints:
+    "Missing parentheses in call to 'print'": This looks like Python 2; write print(x), and input() for raw_input().
+  run_hints:
+    '\b(raw_input|xrange)\(': This looks like Python 2; write input() for raw_input(), and range() for xrange().
+  install: install Python 3 (on Debian and Ubuntu, `apt install python3`)
+  self_test: print(sum(map(int, input().split())))
+
+pypy:
+  like: python
+  extensions: [.pypy]
+  tool: pypy3
+  memory_allowance: 96MB
+  environment: {PYTHONHASHSEED: "0", PYTHONUTF8: "1", PYTHONDONTWRITEBYTECODE: "1", PYPY_GC_NURSERY: 4MB}
+  install: install PyPy (on Debian and Ubuntu, `apt install pypy3`)
+
+c:
+  extensions: [.c]
+  tool: gcc
+  build: "{tool} -std=gnu17 -O2 -DONLINE_JUDGE '-D__int64=long long' {source} -o main -lm -pthread"
+  fast_flags: -static
+  debug_flags: -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+  run: "{folder}/main"
+  environment: {ASAN_OPTIONS: detect_leaks=0, CCACHE_DISABLE: "1"}
+  out_of_memory: std::bad_alloc|AddressSanitizer:? (out.of.memory|requested allocation size)
+  exception: (?:terminate called after throwing an instance of |AddressSanitizer. |runtime error. |(?=Assertion ))(.+)
+  exception_line: main\.c\w*:(\d+)
+  build_hints:
+    '\bgets\b': gets() is no longer part of C or C++; use fgets() or getline().
+    '(conio|windows|stdafx|pch)\.h': That header exists only on Windows; remove it, and calls such as getch().
+    "main\\W+ must return|must return \\W?int": Write `int main`, not `void main`.
+    '\b(scanf|printf|gets|strcpy)_s\b': Functions that end in _s are Microsoft's; drop the _s.
+  run_hints:
+    "%I64[diux]": "%I64d works only on Windows; write %lld."
+    '\bvoid\s+main\b': "`void main` leaves the exit status to chance; write `int main`."
+  install: install GCC (on Debian and Ubuntu, `apt install gcc`; on macOS, `xcode-select --install`)
+  self_test: |
+    #include <stdio.h>
+    int main(void) { int a, b; if (scanf("%d %d", &a, &b) == 2) printf("%d\n", a + b); }
+
+cpp:
+  like: c
+  extensions: [.cpp, .cc, .cxx, .c++]
+  tool: g++
+  build: "{tool} -std=gnu++20 -O2 -DONLINE_JUDGE '-D__int64=long long' {source} -o main -pthread"
+  debug_flags: -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer -D_GLIBCXX_ASSERTIONS
+  install: install g++ (on Debian and Ubuntu, `apt install g++`; on macOS, `xcode-select --install`)
+  self_test: |
+    #include <iostream>
+    int main() { int a, b; std::cin >> a >> b; std::cout << a + b << "\n"; }
+
+java:
+  extensions: [.java]
+  tool: javac
+  naming: java
+  version: "{tool} -J-XX:TieredStopAtLevel=1 -version"
+  build: |
+    {tool} -J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC -J-XX:-UsePerfData -J-Dfile.encoding=UTF-8
+    -encoding UTF-8 -proc:none -d . {source}
+  run: |
+    java -XX:+UseSerialGC -Xmn8m -Xms16m -Xmx{heap_mb}m -Xss{stack_kb}k -XX:-UsePerfData -XX:+ExitOnOutOfMemoryError
+    -XX:+DisplayVMOutputToStderr -Dfile.encoding=UTF-8 -Dstdout.encoding=UTF-8 -Djava.io.tmpdir=.
+    -DONLINE_JUDGE=true -cp {folder}:{folder}/main.jar {class}
+  memory_allowance: 64MB
+  out_of_memory: java\.lang\.OutOfMemoryError
+  exception: Exception in thread "[^"]*" (.+)
+  exception_line: \n\sat (?!java\.|jdk\.|kotlin\.)[^(]+\(\w+\.(?:java|kt):(\d+)\)
+  install: install a JDK (on Debian and Ubuntu, `apt install default-jdk-headless`)
+  self_test: |
+    public class Main { public static void main(String[] args) {
+      java.util.Scanner in = new java.util.Scanner(System.in); System.out.println(in.nextInt() + in.nextInt()); } }
+
+kotlin:
+  like: java
+  extensions: [.kt]
+  tool: kotlinc
+  naming: kotlin
+  version: "{tool} -version"
+  build: "{tool} -J-XX:-UsePerfData -J-Djava.io.tmpdir=. {source} -include-runtime -d main.jar"
+  install: install the Kotlin compiler, kotlinc, and a JDK
+  self_test: fun main() { println(readLine()!!.split(" ").map { it.toInt() }.sum()) }
+
+rust:
+  extensions: [.rs]
+  tool: rustc
+  locate: [sh, -c, 'echo "$("$0" --print sysroot)/bin/rustc" && "$0" --version', "{tool}"]
+  build: "{tool} --edition 2021 -O {source} -o main"
+  debug_flags: -g -C debug-assertions -C overflow-checks
+  run: "{folder}/main"
+  out_of_memory: memory allocation of \d+ bytes failed
+  exception: panicked at [^\n]*\n(.+)
+  exception_line: main\.rs:(\d+)
+  install: install Rust, with rustup or your system's `rustc` package
+  self_test: |
+    fn main() { let mut line = String::new(); std::io::stdin().read_line(&mut line).unwrap();
+      println!("{}", line.split_whitespace().map(|word| word.parse::<i32>().unwrap()).sum::<i32>()); }
+
+javascript:
+  extensions: [.js, .mjs, .cjs]
+  tool: node
+  locate: ["{tool}", -p, "process.execPath + '\\nNode.js ' + process.version"]
+  build: "{tool} --check {main}"
+  run: "{tool} --stack-size={stack_kb} --max-old-space-size={heap_mb} --max-semi-space-size=4 {main}"
+  memory_allowance: 64MB
+  out_of_memory: JavaScript heap out of memory|Array buffer allocation failed|Fatal (process|JavaScript) (OOM|out of memory|invalid size)
+  exception: (?m)^(\w*Error\b.*)
+  exception_line: main\.[mc]?js:(\d+)
+  install: install Node.js (on Debian and Ubuntu, `apt install nodejs`)
+  self_test: |
+    const [a, b] = require("fs").readFileSync(0, "utf8").split(" ").map(Number);
+    console.log(a + b);
+
+go:
+  extensions: [.go]
+  tool: go
+  locate: [sh, -c, 'root=$("$0" env GOROOT) && echo "$root/bin/go" && ls -d "$root" "$root"/* "$root"/pkg/* && "$0" version', "{tool}"]
+  build: "{tool} build -o main {source}"
+  run: "{folder}/main"
+  environment: {CGO_ENABLED: "0", GO111MODULE: "off", GOTOOLCHAIN: local, GOMAXPROCS: "2"}
+  memory_allowance: 8MB
+  out_of_memory: "runtime: out of memory|cannot allocate memory"
+  exception: "(?m)^(?:panic|fatal error): (.+)"
+  exception_line: main\.go:(\d+)
+  install: install Go (on Debian and Ubuntu, `apt install golang-go`)
+  self_test: |
+    package main
+    import "fmt"
+    func main() { var a, b int; fmt.Scan(&a, &b); fmt.Println(a + b) }

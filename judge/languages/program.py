@@ -1,0 +1,56 @@
+"""A source and its toolchain -> the jobs that build and run it."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from msgspec import Struct
+
+from judge.languages.source import Source
+from judge.languages.table import PLACEHOLDER, Command, Language
+from judge.languages.toolchain import Toolchain
+from judge.model import MB
+
+_YOUNG_HEAP_MB = 8
+_MOST_STACK_KB = 1 << 20  # the JVM takes no more
+
+
+class Program(Struct, frozen=True, kw_only=True):
+    key: str  # a hash of all that its behaviour depends on
+    name: str  # the file's name as the user knows it
+    language: Language
+    toolchain: Toolchain
+    source: Source
+    folder: Path
+    debug: bool = False
+    warm_imports: tuple[str, ...] | None = None  # None: it needs a fresh process
+
+    def command(self, words: Command, memory_bytes: int = 256 * MB) -> tuple[str, ...]:
+        """A command with its placeholders filled in. `memory_bytes` includes the language's allowance."""
+        own_bytes = max(memory_bytes - self.language.memory_allowance, 16 * MB)
+        prefix = "" if self.folder == Path() else f"{self.folder}/"
+        values = {
+            "tool": self.toolchain.programs["{tool}"],
+            "main": prefix + self.source.main,
+            "source": prefix + self.source.main,
+            "class": self.source.main_class,
+            "folder": str(self.folder),
+            "heap_mb": str(own_bytes // MB + 2 * _YOUNG_HEAP_MB),
+            "stack_kb": str(min(own_bytes // 1024, _MOST_STACK_KB)),
+        }
+        first = self.toolchain.programs.get(words[0], words[0])
+        filled = []
+        for word in (prefix + first if first.startswith("./") else first, *words[1:]):
+            if word == "{source}":
+                filled += [prefix + name for name in self.source.compiled]
+            else:
+                filled.append(PLACEHOLDER.sub(lambda name: values.get(name[1], name[0]), word))
+        return tuple(filled)
+
+    def in_users_terms(self, text: str) -> str:
+        """A compiler's or runtime's words, with the file's own name for that of our copy."""
+        text = text.replace(f"{self.folder}/", "")
+        return re.sub(rf"(?<![\w/]){re.escape(self.source.main)}\b", lambda _: self.name, text)
+
+    def hints(self, table: dict[str, str], text: str) -> Sequence[str]:
+        return [hint for pattern, hint in table.items() if re.search(pattern, text)]

@@ -1,0 +1,109 @@
+"""Finds a language's programs on this machine, past any shim, and what they need to read."""
+
+import os
+import re
+import subprocess
+from contextlib import suppress
+from glob import escape, glob
+from pathlib import Path
+
+from msgspec import Struct
+
+from judge.languages.table import Command, Language
+
+# Parts of an installation, beside its bin/. Never the folder itself, which may be somebody's home.
+_INSTALLED = (
+    "bin lib lib64 libexec include conf jre release build.txt pyvenv.cfg lib_pypy lib-python *-linux-gnu"
+)
+_SYSTEM_PATH = ("/usr/local/bin", "/usr/bin", "/bin")
+_ANSWER_SECONDS = 30
+
+
+class MissingToolchain(Exception):
+    """Its message says what to install."""
+
+
+class Toolchain(Struct, frozen=True):
+    programs: dict[str, str]  # a command's first word -> its full path
+    version: str
+    readable: tuple[str, ...]
+    environment: dict[str, str]
+    stamp: str  # changes when a program or its packages do
+
+
+def find_toolchain(language: Language) -> Toolchain:
+    tool = _which(language, language.tool)
+    lines = _ask(language, language.locate, tool) if language.locate else []
+    if lines and os.path.isfile(lines[0]):
+        tool = lines.pop(0)
+    settings = dict(line.split("=", 1) for line in lines if re.match(r"[A-Z_]+=", line))
+    paths = [line for line in lines if line.startswith("/")] + list(
+        map(os.path.expanduser, language.readable)
+    )
+    version = next((line for line in lines if not re.match(r"/|[A-Z_]+=", line)), "")
+    if not version:
+        # An added language's tool need not know --version.
+        asked = _ask(
+            language, language.version or ("{tool}", "--version"), tool, must_succeed=bool(language.version)
+        )
+        version = next((line for line in asked if not line.startswith("Picked up")), language.tool)
+    programs = {"{tool}": tool}
+    beside = os.path.dirname(os.path.realpath(tool))
+    for word in (*language.build[:1], *language.run[:1]):
+        if "{" not in word and not word.startswith("./"):
+            programs[word] = _which(language, word, beside)
+    paths += [part for program in programs.values() for part in _installation(program)]
+    home = Path(os.path.realpath(os.path.expanduser("~")))
+    readable = tuple(sorted({path for path in paths if not home.is_relative_to(os.path.realpath(path))}))
+    folders = dict.fromkeys([*map(os.path.dirname, programs.values()), *_SYSTEM_PATH])
+    environment = {"PATH": ":".join(folders), "LANG": "C.UTF-8", **settings, **language.environment}
+    return Toolchain(programs, version, readable, environment, _stamp(version, [*programs.values(), *paths]))
+
+
+def _which(language: Language, name: str, first_folder: str | None = None) -> str:
+    for folder in (*filter(None, [first_folder]), *os.get_exec_path()):
+        path = os.path.join(folder, os.path.expanduser(name))
+        if os.path.isfile(path) and os.access(path, os.X_OK):
+            return os.path.abspath(path)
+    raise MissingToolchain(
+        f"`{name}` was not found; {language.install or 'install it, or put it on the PATH'}"
+    )
+
+
+def _ask(language: Language, command: Command, tool: str, must_succeed: bool = True) -> list[str]:
+    """Runs in the user's own environment, where shims such as pyenv's find their settings."""
+    try:
+        done = subprocess.run(
+            [word.replace("{tool}", tool) for word in command],
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=_ANSWER_SECONDS,
+            env={**os.environ, "PYTHONSAFEPATH": "", "PYTHONPATH": ""},  # as programs will have them
+        )
+        lines = os.fsdecode(done.stdout or done.stderr).strip().splitlines()
+        if done.returncode == 0 or not must_succeed:
+            return lines if done.returncode == 0 else []
+        reason = (os.fsdecode(done.stderr).strip().splitlines() or [f"status {done.returncode}"])[0]
+    except (OSError, subprocess.TimeoutExpired) as error:
+        reason = str(error)
+    raise MissingToolchain(f"`{tool}` does not work ({reason}); {language.install or 'install it again'}")
+
+
+def _installation(program: str) -> list[str]:
+    parts = [program]
+    for path in (Path(program), Path(os.path.realpath(program))):
+        prefix = path.parent.parent
+        is_installed = not path.is_symlink() or (prefix / "pyvenv.cfg").exists()
+        if path.parent.name == "bin" and is_installed and prefix != Path(os.path.expanduser("~")):
+            parts += [part for name in _INSTALLED.split() for part in glob(f"{escape(str(prefix))}/{name}")]
+    return parts
+
+
+def _stamp(version: str, paths: list[str]) -> str:
+    stamps = [version]
+    for path in paths:
+        with suppress(OSError):
+            if os.path.isfile(path) or path.endswith("-packages"):
+                status = os.stat(path)
+                stamps.append(f"{path!a} {status.st_size} {status.st_mtime_ns}")
+    return "\n".join(stamps)

@@ -1,3 +1,21 @@
-"""A local judge for competitive programming."""
+"""A local judge for competitive programming.
+
+Public: `submit`, `check` and `ProblemError`. Everything else is private and may change.
+"""
 
 __version__ = "0.1.0"
+__all__ = ["ProblemError", "check", "submit"]
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from judge.api import check, submit
+    from judge.model import ProblemError
+
+
+def __getattr__(name: str) -> object:
+    """Imported on first use, so that the command starts quickly."""
+    if name not in __all__:
+        raise AttributeError(f"module 'judge' has no attribute {name!r}")
+    from importlib import import_module
+
+    return getattr(import_module("judge.model" if name == "ProblemError" else "judge.api"), name)

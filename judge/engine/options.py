@@ -1,0 +1,16 @@
+"""How a run is carried out."""
+
+from msgspec import Struct
+
+
+class Options(Struct, frozen=True, kw_only=True):
+    jobs: int | None = None  # None: one for each core
+    isolation: str = "auto"
+    all_tests: bool = False
+    samples_only: bool = False
+    language: str | None = None
+    debug: bool = False
+    cold: bool = False
+    use_cache: bool = True
+    strict: bool | None = None  # None: when CI is set
+    shrink: bool = True

@@ -1,0 +1,161 @@
+"""Runs a program on one input until the result can be trusted."""
+
+import re
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from judge.engine.verdict import describe_ending, run_verdict
+from judge.languages.program import Program
+from judge.model import MB, Chunks, Limits, TestResult, Verdict
+from judge.sandbox import Sandbox
+from judge.sandbox.job import Cancellation, Facts, Job, Warm
+from judge.sandbox.streams import Stream
+
+NEAR = 1.5  # a run within this factor of a limit might go either way
+_WARM_SECONDS = 0.1  # past this a warm start saves nothing worth having
+_WARM_MEMORY_MARGIN = 8 * MB
+_SEARCHED_STDERR, _SHOWN_STDERR = 128 << 10, 2 << 10
+_DEBUG_STACK_BYTES = 1 << 30  # a larger one collides with AddressSanitizer's shadow memory
+
+
+class Run(Struct, frozen=True):
+    """A run whose output is still open. `result` is AC unless the run itself failed."""
+
+    result: TestResult
+    stdout: Stream
+
+
+Assess = Callable[[Run], TestResult]
+
+
+def job_for(program: Program, limits: Limits, arguments: Sequence[str] = ()) -> Job:
+    """It may go on past the time limit, so that a near miss can be told from a clear one."""
+    return Job(
+        argv=(*program.command(program.language.run, limits.memory_bytes), *arguments),
+        limits=replace(limits, seconds=limits.seconds * NEAR),
+        wall_seconds=2 * limits.seconds + 1,
+        stack_bytes=min(
+            limits.memory_bytes // MB * MB + MB, _DEBUG_STACK_BYTES if program.debug else 1 << 40
+        ),
+        environment=program.toolchain.environment,
+        readable=(*program.toolchain.readable, str(program.folder)),
+    )
+
+
+def result_of(program: Program, facts: Facts, limits: Limits, stderr: Stream) -> TestResult:
+    language = program.language
+    said = stderr.tail(_SEARCHED_STDERR).decode(errors="backslashreplace") if stderr.size else ""
+    out_of_memory = bool(
+        facts.exit_code and language.out_of_memory and re.search(language.out_of_memory, said)
+    )
+    verdict = run_verdict(facts, limits, out_of_memory)
+    message = "" if verdict == Verdict.AC else describe_ending(facts, limits, out_of_memory)
+    if verdict == Verdict.RE and (exception := _found(language.exception, said)):
+        line = _found(language.exception_line, said)
+        message = f"{program.in_users_terms(exception[:300])}{f', at line {line}' if line else ''}; {message}"
+    return TestResult(
+        name="",
+        verdict=verdict,
+        time_ms=round(facts.cpu * 1000, 2),
+        wall_ms=round(facts.wall * 1000, 2),
+        memory_kb=facts.memory_kb,
+        memory_floor_kb=facts.floor_kb,
+        message=message,
+        stderr=said and program.in_users_terms(said[-_SHOWN_STDERR:]),
+    )
+
+
+def _found(pattern: str, text: str) -> str:
+    # One that starts with .* would be tried again from every position.
+    match = pattern and (re.match if pattern.startswith("(?s).*") else re.search)(pattern, text)
+    return (match[match.lastindex or 0] or "") if match else ""
+
+
+class Runner:
+    def __init__(self, sandbox: Sandbox, cold: bool) -> None:
+        self._sandbox = sandbox
+        self._cold = cold
+        self._turns = Turns()
+        self._slow_from: dict[str, int] = {}  # program -> the least input size on which it ran long
+
+    def run(
+        self,
+        program: Program,
+        limits: Limits,
+        stdin: Chunks,
+        assess: Assess,
+        arguments: Sequence[str] = (),
+        cancellation: Cancellation | None = None,
+    ) -> TestResult:
+        """`assess` may be called more than once: a warm failure is run again cold, and a near miss alone."""
+        job = job_for(program, limits, arguments)
+
+        def attempt(job: Job, source: Stream) -> TestResult:
+            with source, Stream() as stdout, Stream() as stderr:
+                streams = [source.descriptor, stdout.descriptor, stderr.descriptor]
+                facts = self._sandbox.run(job, streams, cancellation)
+                return assess(Run(result_of(program, facts, limits, stderr), stdout))
+
+        if self._may_be_warm(program, limits):
+            source = Stream.holding(stdin())
+            size = source.size
+            if size < self._slow_from.get(program.key, size + 1):
+                with self._turns.together():
+                    result = attempt(_warmed(job, program), source)
+                memory_bytes = (result.memory_kb or 0) * 1024
+                if result.verdict == Verdict.AC and memory_bytes + _WARM_MEMORY_MARGIN < limits.memory_bytes:
+                    return result
+                if result.verdict == Verdict.TLE:
+                    self._slow_from[program.key] = size
+            else:
+                source.close()
+        return self.settled(limits, lambda: attempt(job, Stream.holding(stdin())))
+
+    def settled(self, limits: Limits, attempt: Callable[[], TestResult]) -> TestResult:
+        """Other runs slow this one down, so a near miss gets the machine to itself."""
+        with self._turns.together():
+            result = attempt()
+        if result.verdict == Verdict.TLE and limits.seconds < result.time_ms / 1000 < limits.seconds * NEAR:
+            with self._turns.alone():
+                return attempt()
+        return result
+
+    def _may_be_warm(self, program: Program, limits: Limits) -> bool:
+        # With this much room, the start-up that a warm run saves cannot decide a verdict.
+        return not self._cold and program.warm_imports is not None and limits.seconds >= 4 * _WARM_SECONDS
+
+
+def _warmed(job: Job, program: Program) -> Job:
+    warm = Warm(program.warm_imports or (), f"{program.folder}/main.code")
+    return replace(job, warm=warm, limits=replace(job.limits, seconds=_WARM_SECONDS), wall_seconds=0.5)
+
+
+class Turns:
+    """Many at once, or one alone."""
+
+    def __init__(self) -> None:
+        self._door = threading.Lock()
+        self._changed = threading.Condition()
+        self._inside = 0
+
+    @contextmanager
+    def together(self) -> Iterator[None]:
+        with self._door, self._changed:
+            self._inside += 1
+        try:
+            yield
+        finally:
+            with self._changed:
+                self._inside -= 1
+                self._changed.notify()
+
+    @contextmanager
+    def alone(self) -> Iterator[None]:
+        with self._door:
+            with self._changed:
+                self._changed.wait_for(lambda: not self._inside)
+            yield

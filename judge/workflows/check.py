@@ -1,0 +1,103 @@
+"""Check each problem's data, then every solution against its expectation."""
+
+import os
+from collections.abc import Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager
+
+from judge.engine import Engine
+from judge.model import (
+    Diagnostic,
+    Judged,
+    Planned,
+    Problem,
+    ProblemError,
+    Report,
+    Result,
+    Solution,
+    Verdict,
+    diagnostic,
+)
+
+
+def check(engine: Engine, names: list[str], *, raise_errors: bool = False) -> Report:
+    """A broken problem is an error in the report, and the others are still judged, unless `raise_errors`."""
+    findings = _Findings(engine, raise_errors)
+    workspace = engine.workspace
+    started: list[tuple[Solution, Future[Result]]] = []
+    for name in dict.fromkeys(names) or _everything(engine):
+        with findings.noting_errors():
+            problem = workspace.resolve(name)
+            solutions = solutions_to_check(engine, problem)
+            findings.warnings += problem.warnings
+            if not solutions:
+                message = f"no solution proves this problem's tests; add solutions/{problem.id}/reference.py"
+                findings.warnings.append(diagnostic(message, problem.folder))
+            engine.listener(Planned(len(solutions)))
+            started += [
+                (each, engine.drivers.submit(engine.judge, problem, each, remember=True))
+                for each in solutions
+            ]
+    for solution, outcome in started:
+        with findings.noting_errors():
+            findings.add(solution, outcome.result())
+    return findings.report()
+
+
+def solutions_to_check(engine: Engine, problem: Problem) -> list[Solution]:
+    solutions = engine.workspace.solutions(problem)
+    if not solutions and (reference := engine.workspace.reference(problem)):
+        return [Solution(reference, is_reference=True)]
+    return solutions
+
+
+def _everything(engine: Engine) -> list[str]:
+    if engine.workspace.root is None:
+        raise ProblemError(
+            "there is no problems/ here or above; use -C DIR, or make a workspace with `judge init`"
+        )
+    if not (ids := engine.workspace.problem_ids()):
+        raise ProblemError("there are no problems yet; add one with `judge new ID`", engine.workspace.root)
+    return ids
+
+
+class _Findings:
+    def __init__(self, engine: Engine, raise_errors: bool) -> None:
+        self._raise_errors = raise_errors
+        self._engine = engine
+        strict = engine.options.strict
+        self._strict = (
+            os.environ.get("CI", "").lower() not in ("", "0", "false") if strict is None else strict
+        )
+        self.errors: list[Diagnostic] = []
+        self.warnings = list(engine.warnings)
+        self.results: list[Result] = []
+
+    @contextmanager
+    def noting_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except ProblemError as error:
+            if self._raise_errors:
+                raise
+            self.errors.append(error.diagnostic)
+
+    def add(self, solution: Solution, result: Result) -> None:
+        self.results.append(result)
+        self._engine.listener(Judged(result))
+        if result.verdict == Verdict.SKIP:
+            if self._strict:
+                self.errors.append(diagnostic(f"{result.message}; or pass --no-strict", solution.path))
+        elif solution.is_reference and result.verdict not in (Verdict.AC, Verdict.JE):
+            where = f" on {result.first_failure.name}" if result.first_failure else ""
+            raise ProblemError(
+                f"the reference gets {result.verdict}{where}; mend it, or the test", solution.path
+            )
+
+    def report(self) -> Report:
+        return Report(
+            isolation=self._engine.sandbox.isolation,
+            errors=tuple(dict.fromkeys(self.errors)),
+            warnings=tuple(dict.fromkeys(self.warnings)),
+            results=tuple(self.results),
+        )

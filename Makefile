@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: judge test lint format
+.PHONY: judge test lint format picture
 
 judge: $(READY)
 	@$(BIN)/python -m judge check
@@ -20,9 +20,21 @@ format: $(READY)
 	$(BIN)/ruff check --fix-only .
 	$(BIN)/ruff format .
 
+picture: $(READY)
+	$(BIN)/python docs/picture.py
+
 $(READY): pyproject.toml requirements-dev.txt
 	@$(PYTHON) -c 'import sys; sys.exit(None if sys.version_info >= (3, 11) else "judge needs Python 3.11 or later; run: make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check -r requirements-dev.txt
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --no-deps --no-build-isolation -e .
+	@touch $@
+
+.PHONY: bench
+bench: $(READY) .venv/peer/bin/oj
+	$(BIN)/python benchmarks/bench.py .venv/peer/bin/oj
+
+.venv/peer/bin/oj: benchmarks/requirements.txt
+	$(PYTHON) -m venv .venv/peer
+	.venv/peer/bin/python -m pip install --quiet --disable-pip-version-check -r $<
 	@touch $@

@@ -110,6 +110,13 @@ def test_list_goes_on_past_a_broken_problem_and_show_has_the_sample(judge, conte
     assert "Sample 1 input\n2\n1 2\n40 2\n" in page
 
 
+def test_show_gives_the_title_once_and_the_whole_comparison(judge, contest):
+    (contest / "problems/foo/problem.yaml").write_text("ignore_case: true\ntolerance: {absolute: 0.01}\n")
+    page = judge("show", "foo").stdout
+    assert page.count("foo") == 1
+    assert "compare: tokens, in any letter case, within 0.01 absolute error;" in page
+
+
 def test_a_closed_pipe_is_quiet_and_keeps_the_status(judge):
     reader, writer = os.pipe()
     os.close(reader)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from judge.model import Health, Problem
+from judge.model import Comparison, Health, Problem
 from judge.report.grid import describe_limits
 from judge.report.screen import Line, Screen
 from judge.report.text import clip_end, counted, megabytes, pad, width
@@ -28,15 +28,17 @@ def problem_table(screen: Screen, problems: Sequence[Problem]) -> Iterator[Line]
 def problem_page(
     screen: Screen, problem: Problem, statement: str, samples: Sequence[tuple[str, str]]
 ) -> Iterator[Line]:
-    yield from screen.paragraph(f"{problem.id}: {problem.title}".removesuffix(": "), style="bold")
+    heading = problem.id if problem.title in ("", problem.id) else f"{problem.id}: {problem.title}"
+    yield from screen.paragraph(heading, style="bold")
     if problem.source:
         yield [(problem.source, "dim")]
     limits = [describe_limits(problem.limits)]
     limits += [f"{describe_limits(own)} ({language})" for language, own in problem.language_limits.items()]
     yield from screen.paragraph(f"limits: {'; '.join(limits)}")
-    yield [(f"compare: {problem.comparison.mode}; {counted(len(problem.tests), 'stored test')}", "")]
+    tests = counted(len(problem.tests), "stored test")
+    yield from screen.paragraph(f"compare: {_describe_comparison(problem.comparison)}; {tests}")
     yield []
-    for line in _reflowed(statement):
+    for line in _reflowed(statement.strip().removeprefix(f"# {problem.title}\n")):
         yield from screen.paragraph(line, style="bold" if line.startswith("#") else "")
     for number, sample in enumerate(samples, 1):
         for part, text in zip(("input", "output"), sample, strict=True):
@@ -44,6 +46,17 @@ def problem_page(
             yield [(f"Sample {number} {part}", "bold")]
             # Neither indented nor wrapped, so that it can be copied.
             yield from ([(line, "")] for line in text.removesuffix("\n").split("\n"))
+
+
+def _describe_comparison(comparison: Comparison) -> str:
+    parts: list[str] = [comparison.mode]
+    if comparison.ignore_case:
+        parts.append("in any letter case")
+    if tolerance := comparison.tolerance:
+        errors = (("absolute", tolerance.absolute), ("relative", tolerance.relative))
+        if allowed := " or ".join(f"{error:g} {kind}" for kind, error in errors if error):
+            parts.append(f"within {allowed} error")
+    return ", ".join(parts)
 
 
 def _reflowed(markdown: str) -> list[str]:

@@ -160,3 +160,13 @@ def test_a_file_tells_its_problem(home, file, id):
 def test_a_problem_is_not_guessed(home, file):
     with pytest.raises(ProblemError, match="cannot tell"):
         home.infer(Path(file))
+
+
+def test_an_empty_input_is_named_only_among_inputs_that_are_not(home):
+    samples = home.root / "problems/own/samples"
+    (samples / "1.out").write_text("Hello\n")
+    assert home.load("own").warnings == ()
+    (home.root / "testdata/own/e.in").write_text("1\n")
+    (warning,) = home.load("own").warnings
+    assert warning.file == "problems/own/samples/1.in"
+    assert "empty" in warning.message

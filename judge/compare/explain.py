@@ -36,6 +36,8 @@ def wrong_answer(
         lines = _lines_from(received, theirs)
         cause = f"{_count(lines, 'extra line')} at the end" if lines else "extra output at the end"
         cause = _byte_cause(b"", theirs.before + theirs.after) or cause
+        if not ours.offset:
+            cause = "the answer file is empty, and the output is not"
         ours = _line_after(ours) if lines else ours
     else:
         cause = (

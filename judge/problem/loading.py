@@ -5,7 +5,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from judge.model import Problem, ProblemError, Test, display_path
+from judge.model import Diagnostic, Problem, ProblemError, Test, diagnostic, display_path
 from judge.problem.folders import natural_key
 from judge.problem.spec import read_spec
 from judge.problem.tests import find_tests
@@ -35,7 +35,17 @@ def load_folder(folder: Path, *, bundled: bool = False, added_testdata: Path | N
             message = f"{display_path(first.input)} is also the test {test.name}; rename one of them"
             raise ProblemError(message, test.input)
     tests.sort(key=lambda test: natural_key(test.name))  # which puts samples/ before testdata/
-    return replace(problem, tests=tuple(tests), bundled=bundled)
+    warnings = (*problem.warnings, *_lost_inputs(tests))
+    return replace(problem, tests=tuple(tests), bundled=bundled, warnings=warnings)
+
+
+def _lost_inputs(tests: list[Test]) -> list[Diagnostic]:
+    """An empty input is no surprise if its answer is empty too, or if the problem reads nothing at all."""
+    empty = [test for test in tests if not test.input.stat().st_size]
+    if len(empty) == len(tests):
+        return []
+    message = "this input is empty, but its answer is not; if its text was lost, save it again"
+    return [diagnostic(message, test.input) for test in empty if test.answer.stat().st_size]
 
 
 def _full_name(name: str, folder: Path) -> str:

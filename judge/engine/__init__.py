@@ -74,10 +74,12 @@ class Engine:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, interruption: object, *_: object) -> None:
         self.stop()
         self.drivers.shutdown(cancel_futures=True)
         self.pool.shutdown()
+        if interruption is None:
+            self.builder.headers.make_in_background()
 
     def stop(self) -> None:
         """From any thread. Whatever is being judged raises `Cancelled`."""

@@ -7,6 +7,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from judge.engine.once import Once
+from judge.engine.precompiled import PrecompiledHeaders
 from judge.engine.verdict import describe_ending
 from judge.languages.program import Program
 from judge.languages.source import Source
@@ -37,6 +38,7 @@ class Builder:
         self._sandbox = sandbox
         self._store = store
         self._listener = listener
+        self.headers = PrecompiledHeaders(store)
         self._toolchains: Once[Toolchain] = Once()
         self._folders: Once[Path] = Once()
 
@@ -107,12 +109,13 @@ class Builder:
         raise CompileError(message)
 
     def _run_compiler(self, program: Program, flags: Command, folder: Path) -> tuple[Facts, str]:
+        header = [str(path) for path in [self.headers.folder_for(program)] if path]
         job = Job(
-            argv=program.command((*program.language.build, *flags)),
+            argv=(*program.command((*program.language.build, *flags)), *(f"-I{path}" for path in header)),
             limits=BUILD_LIMITS,
             stack_bytes=64 * MB,
             environment=program.toolchain.environment,
-            readable=program.toolchain.readable,
+            readable=(*program.toolchain.readable, *header),
             folder=folder,
             folder_bytes=_BUILD_BYTES,
             processes=512,

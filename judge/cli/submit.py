@@ -8,7 +8,8 @@ import click
 
 from judge.cli.judging import judge_and_report, judging_options
 from judge.engine import Engine
-from judge.model import Problem, ProblemError, Report
+from judge.model import ProblemError, Report
+from judge.problem.record import Problem
 from judge.problem.workspace import Workspace
 from judge.workflows.submit import submit
 

@@ -26,7 +26,6 @@ from judge.model import (
     Diagnostic,
     Limits,
     Listener,
-    Problem,
     Result,
     Solution,
     Test,
@@ -36,6 +35,7 @@ from judge.model import (
     diagnostic,
     display_path,
 )
+from judge.problem.record import Problem
 from judge.problem.workspace import BUNDLED_ROOT, Workspace
 from judge.sandbox import Sandbox
 from judge.sandbox.job import Cancellation, SandboxError

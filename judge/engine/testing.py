@@ -7,7 +7,8 @@ from msgspec.structs import replace
 from judge.compare import compare
 from judge.engine.runner import Run, Runner
 from judge.languages.program import Program
-from judge.model import Limits, Problem, Test, TestResult, Verdict, display_path
+from judge.model import Limits, Test, TestResult, Verdict, display_path
+from judge.problem.record import Problem
 from judge.reading.text import clean_chunks
 from judge.sandbox.job import Cancellation, SandboxError
 

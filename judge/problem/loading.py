@@ -5,8 +5,9 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from judge.model import Diagnostic, Problem, ProblemError, Test, diagnostic, display_path
+from judge.model import Diagnostic, ProblemError, Test, diagnostic, display_path
 from judge.problem.folders import natural_key
+from judge.problem.record import Problem
 from judge.problem.spec import read_spec
 from judge.problem.tests import find_tests
 

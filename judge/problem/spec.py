@@ -5,8 +5,9 @@ import unicodedata
 from pathlib import Path
 from typing import Any
 
-from judge.model import MB, Comparison, Limits, Problem, ProblemError, Tolerance
+from judge.model import MB, Comparison, Limits, ProblemError, Tolerance
 from judge.problem.folders import listing
+from judge.problem.record import Problem
 from judge.reading.shapes import BOOLEAN, Either, Located, MapOf, Record, Scalar, Text, choice, read_yaml
 from judge.reading.spelling import nearest, quoted
 from judge.reading.units import BYTES, SECONDS, parse_bytes

@@ -7,9 +7,10 @@ from typing import Self
 
 from msgspec import Struct
 
-from judge.model import Problem, ProblemError, Solution
+from judge.model import ProblemError, Solution
 from judge.problem.folders import is_folder, listing, natural_key
 from judge.problem.loading import home_of, load_folder
+from judge.problem.record import Problem
 from judge.problem.solutions import find_reference, find_solutions, is_solution
 from judge.reading.spelling import quoted, suggestion
 

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from judge.model import Comparison, Health, Problem
+from judge.model import Comparison, Health
+from judge.problem.record import Problem
 from judge.report.grid import describe_limits
 from judge.report.screen import Line, Screen
 from judge.report.text import clip_end, counted, megabytes, pad, width

@@ -10,7 +10,6 @@ from judge.model import (
     Diagnostic,
     Judged,
     Planned,
-    Problem,
     ProblemError,
     Report,
     Result,
@@ -18,6 +17,7 @@ from judge.model import (
     Verdict,
     diagnostic,
 )
+from judge.problem.record import Problem
 
 
 def check(engine: Engine, names: list[str], *, raise_errors: bool = False) -> Report:

@@ -9,7 +9,6 @@ from judge.model import (
     Diagnostic,
     Judged,
     Planned,
-    Problem,
     ProblemError,
     Report,
     Result,
@@ -17,6 +16,7 @@ from judge.model import (
     Verdict,
     diagnostic,
 )
+from judge.problem.record import Problem
 
 
 def submit(engine: Engine, problem: Problem, files: list[Path]) -> Report:

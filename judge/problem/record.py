@@ -1,0 +1,26 @@
+"""A problem, as loaded."""
+
+from pathlib import Path
+
+from msgspec import Struct
+
+from judge.model import Comparison, Diagnostic, Limits, Test
+
+
+class Problem(Struct, frozen=True, kw_only=True):
+    id: str
+    folder: Path
+    spec_file: Path | None = None
+    title: str = ""
+    source: str = ""
+    statement: Path | None = None
+    limits: Limits = Limits()
+    language_limits: dict[str, Limits] = {}
+    comparison: Comparison = Comparison()
+    tests: tuple[Test, ...] = ()
+    bundled: bool = False
+    warnings: tuple[Diagnostic, ...] = ()
+
+    @property
+    def samples(self) -> tuple[Test, ...]:
+        return tuple(test for test in self.tests if test.name.startswith("samples/"))

@@ -25,7 +25,7 @@ python:
   environment: {PYTHONHASHSEED: "0", PYTHONUTF8: "1", PYTHONDONTWRITEBYTECODE: "1", OPENBLAS_NUM_THREADS: "1"}
   memory_allowance: 16MB
   out_of_memory: '(?m)^[\w.]*MemoryError\b'
-  exception: '(?s).*\n([\w.]+(?:Error|Exception|Iteration|Interrupt)\b[^\n]*)'
+  exception: '(?s).*\n  File "[^\n]*\n(?: [^\n]*\n)*(\S[^\n]*)'
   exception_line: '(?s).*main\.py", line (\d+)'
   build_hints:
     "Missing parentheses in call to 'print'": This looks like Python 2; write print(x), and input() for raw_input().
@@ -39,18 +39,37 @@ pypy:
   extensions: [.pypy]
   tool: pypy3
   memory_allowance: 96MB
-  environment: {PYTHONHASHSEED: "0", PYTHONUTF8: "1", PYTHONDONTWRITEBYTECODE: "1", PYPY_GC_NURSERY: 4MB}
+  environment: {PYPY_GC_NURSERY: 4MB}
   install: install PyPy (on Debian and Ubuntu, `apt install pypy3`)
 
 c:
   extensions: [.c]
   tool: gcc
   build: "{tool} -std=gnu17 -O2 -DONLINE_JUDGE '-D__int64=long long' {source} -o main -lm -pthread"
-  fast_flags: -static
+  fast_flags: -static refusals.c -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc
+  support_files:
+    # A refused allocation is a null pointer. Without this word on stderr, the crash that follows would be RE.
+    refusals.c: |
+      #include <stdio.h>
+      #ifdef __cplusplus
+      extern "C" {
+      #endif
+      void *__real_malloc(size_t), *__real_calloc(size_t, size_t), *__real_realloc(void *, size_t);
+      void *__wrap_malloc(size_t), *__wrap_calloc(size_t, size_t), *__wrap_realloc(void *, size_t);
+      static void *noted(void *block, size_t size) {
+        if (!block && size) fputs("judge: the system refused an allocation\n", stderr);
+        return block;
+      }
+      void *__wrap_malloc(size_t size) { return noted(__real_malloc(size), size); }
+      void *__wrap_calloc(size_t count, size_t size) { return noted(__real_calloc(count, size), count && size); }
+      void *__wrap_realloc(void *old, size_t size) { return noted(__real_realloc(old, size), size); }
+      #ifdef __cplusplus
+      }
+      #endif
   debug_flags: -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
   run: "{folder}/main"
   environment: {ASAN_OPTIONS: detect_leaks=0, CCACHE_DISABLE: "1"}
-  out_of_memory: std::bad_alloc|AddressSanitizer:? (out.of.memory|requested allocation size)
+  out_of_memory: std::bad_alloc|the system refused an allocation|AddressSanitizer:? (out.of.memory|requested allocation size)
   exception: (?:terminate called after throwing an instance of |AddressSanitizer. |runtime error. |(?=Assertion ))(.+)
   exception_line: main\.c\w*:(\d+)
   build_hints:
@@ -91,7 +110,7 @@ java:
     -DONLINE_JUDGE=true -cp {folder}:{folder}/main.jar {class}
   memory_allowance: 64MB
   out_of_memory: java\.lang\.OutOfMemoryError
-  exception: Exception in thread "[^"]*" (.+)
+  exception: '(?m)^(?:Exception in thread "[^"]*"|Error:) (.+?)(?:, please define.*)?$'
   exception_line: \n\sat (?!java\.|jdk\.|kotlin\.)[^(]+\(\w+\.(?:java|kt):(\d+)\)
   install: install a JDK (on Debian and Ubuntu, `apt install default-jdk-headless`)
   self_test: |
@@ -131,7 +150,7 @@ javascript:
   run: "{tool} --stack-size={stack_kb} --max-old-space-size={heap_mb} --max-semi-space-size=4 {main}"
   memory_allowance: 64MB
   out_of_memory: JavaScript heap out of memory|Array buffer allocation failed|Fatal (process|JavaScript) (OOM|out of memory|invalid size)
-  exception: (?m)^(\w*Error\b.*)
+  exception: (?m)^(\w*Error\b.*|\S.*(?=\n {4}at ))
   exception_line: main\.[mc]?js:(\d+)
   install: install Node.js (on Debian and Ubuntu, `apt install nodejs`)
   self_test: |

@@ -53,7 +53,7 @@ def source_of(text: str, language: Language, extension: str = "") -> Source:
         if language.naming == "java":
             file_class, class_with_main = _java_classes(code)
             name, main_class = f"{file_class}.java", package + class_with_main
-    return Source({name: text}, name, (name,), main_class)
+    return Source({**language.support_files, name: text}, name, (name,), main_class)
 
 
 def _java_classes(code: str) -> tuple[str, str]:

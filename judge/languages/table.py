@@ -27,6 +27,7 @@ class Language(Struct, frozen=True, kw_only=True):
     build: Command = ()
     fast_flags: Command = ()
     debug_flags: Command = ()
+    support_files: dict[str, str] = {}
     run: Command = ()
     naming: str = "plain"
     environment: dict[str, str] = {}
@@ -56,7 +57,7 @@ _ENTRY = Record(
         **dict.fromkeys(["like", "tool", "install", "self_test"], Text),
         **dict.fromkeys(["extensions", "locate", "version", "build", "run", "readable"], _WORDS),
         **dict.fromkeys(["fast_flags", "debug_flags"], _WORDS),
-        **dict.fromkeys(["environment", "build_hints", "run_hints"], MapOf(Text)),
+        **dict.fromkeys(["environment", "support_files", "build_hints", "run_hints"], MapOf(Text)),
         **dict.fromkeys(["out_of_memory", "exception", "exception_line"], _PATTERN),
         "naming": choice({name: name for name in ("plain", "java", "kotlin")}),
         "memory_allowance": BYTES,
@@ -115,6 +116,13 @@ def _changed(base: Language, entry: dict[str, Any]) -> Language:
     changes = {key: tuple(value) if isinstance(value, list) else value for key, value in entry.items()}
     if "extensions" in changes:
         changes["extensions"] = tuple("." + word.lower().strip("*.,") for word in changes["extensions"])
+    for key in (
+        "environment",
+        "support_files",
+        "build_hints",
+        "run_hints",
+    ):  # one more must not drop the rest
+        changes[key] = getattr(base, key) | changes.get(key, {})
     language = replace(base, **changes)
     if not language.extensions or not language.run:
         raise ValueError("needs `extensions` and `run`, such as `extensions: [.rb]` and `run: ruby {main}`")
@@ -124,7 +132,10 @@ def _changed(base: Language, entry: dict[str, Any]) -> Language:
                 raise ValueError(
                     f"uses {{{name}}}, which stands for nothing; {suggestion(name, PLACEHOLDERS)}"
                 )
-    for pattern in (*changes.get("build_hints", ()), *changes.get("run_hints", ())):
+    for name in language.support_files:
+        if not re.fullmatch(r"\w[\w.+-]*", name):
+            raise ValueError(f"has the support file {quoted(name)}; give it a plain name, with no folder")
+    for pattern in (*entry.get("build_hints", ()), *entry.get("run_hints", ())):
         _pattern(pattern)
     # A command that names its own program replaces the tool, so `build: clang++ ...` needs no g++.
     for step in ("build", "run"):

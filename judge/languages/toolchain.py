@@ -37,6 +37,9 @@ def find_toolchain(language: Language) -> Toolchain:
     if lines and os.path.isfile(lines[0]):
         tool = lines.pop(0)
     settings = dict(line.split("=", 1) for line in lines if re.match(r"[A-Z_]+=", line))
+    prefix = os.environ.get("CONDA_PREFIX")
+    if prefix and Path(tool).is_relative_to(prefix):
+        settings["CONDA_PREFIX"] = prefix  # conda's wrapper scripts find the real program by it
     paths = [line for line in lines if line.startswith("/")] + list(
         map(os.path.expanduser, language.readable)
     )

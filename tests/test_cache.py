@@ -1,0 +1,100 @@
+"""The cache saves work and never changes a verdict."""
+
+import errno
+import os
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+import judge
+
+FILES = {
+    "problems/p/problem.yaml": "output_limit: 9MB",
+    "problems/p/samples/1.in": "1\n",
+    "problems/p/samples/1.out": "1111\n",
+    "solutions/p/a.c": '#include <stdio.h>\n#include "h.h"\nint main(){printf("%c%d%d1",getchar(),H,F);}',
+    "solutions/p/h.h": "#define H 1",
+    "languages.yaml": "c:\n  build: gcc -DF=1 {source} -o main\n  fast_flags: []",
+}
+
+
+@pytest.fixture
+def root(write, tmp_path, monkeypatch):
+    monkeypatch.setenv("JUDGE_CACHE_DIR", str(tmp_path / "cache"))
+    return write(FILES)
+
+
+def checked(root):
+    [result] = judge.check(workspace=root).results
+    return result.verdict, result.tests[0].cached
+
+
+def test_a_remembered_result_is_marked_and_can_be_refused(root, cli):
+    assert [checked(root), checked(root)] == [("AC", False), ("AC", True)]
+    assert "cached" in cli("check").stdout
+    [result] = cli("check", "--no-cache", "--json", "-").json["results"]
+    assert not result["tests"][0]["cached"]
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "verdict"),
+    [
+        ("problems/p/samples/1.in", "1", "2", "WA"),
+        ("problems/p/samples/1.out", "1111", "1112", "WA"),
+        ("solutions/p/a.c", "%d1", "%d2", "WA"),
+        ("solutions/p/h.h", "1", "2", "WA"),
+        ("languages.yaml", "F=1", "F=2", "WA"),
+        ("problems/p/problem.yaml", "9MB", "8MB", "AC"),
+        ("problems/p/problem.yaml", "output_limit: 9MB", "time_limit: 900ms", "AC"),
+        ("problems/p/problem.yaml", "output_limit: 9MB", "compare:   tokens", "AC"),
+    ],
+)
+def test_a_change_with_the_same_size_and_time_is_noticed(root, write, file, old, new, verdict):
+    assert checked(root) == ("AC", False)
+    before = (root / file).stat()
+    write({file: FILES[file].replace(old, new)})
+    os.utime(root / file, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert (root / file).stat().st_size == before.st_size
+    assert checked(root) == (verdict, False)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda path: path.write_bytes(path.read_bytes()[:-1] + b"?"),
+        lambda path: path.write_bytes(b""),
+        Path.unlink,
+    ],
+    ids=["changed", "emptied", "removed"],
+)
+def test_damaged_entries_are_made_again(root, damage):
+    checked(root)
+    files = [path for path in (root / "cache").rglob("*") if path.is_file()]
+    assert files
+    for path in files:
+        damage(path)
+    assert [checked(root), checked(root)] == [("AC", False), ("AC", True)]
+
+
+def test_judges_share_one_cache(root, cli):
+    with ThreadPoolExecutor() as pool:
+        assert [done.returncode for done in pool.map(cli, ["check"] * 3)] == [0] * 3
+
+
+@pytest.mark.parametrize(("owner", "call"), [(Path, "write_text"), (Path, "write_bytes")])
+def test_a_full_disk_is_not_the_solutions_fault(root, monkeypatch, owner, call):
+    def full(*_, **__):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    monkeypatch.setattr(owner, call, full)
+    [result] = judge.check(workspace=root).results
+    assert result.verdict == "JE"
+    assert "No space left" in result.message
+
+
+def test_a_compiler_on_a_full_disk_is_not_the_solutions_fault(root, write):
+    write({"languages.yaml": "c:\n  build: sh -c 'echo No space left on device; exit 1'"})
+    [result] = judge.check(workspace=root).results
+    assert result.verdict == "JE"
+    assert "No space left" in result.message

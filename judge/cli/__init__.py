@@ -1,5 +1,6 @@
 """The `judge` command: its entry point, signals and exit statuses."""
 
+import gc
 import io
 import os
 import signal
@@ -28,7 +29,10 @@ def main() -> NoReturn:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     _stop_on_signals()
-    sys.exit(_run())
+    gc.set_threshold(50_000)  # start-up makes many objects and little garbage
+    status = _run()
+    gc.freeze()  # nor is any worth collecting on the way out
+    sys.exit(status)
 
 
 def _run() -> int:

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from judge.inputs.records import Description
 from judge.model import Comparison, Diagnostic, Limits, Test
 
 
@@ -17,6 +18,7 @@ class Problem(Struct, frozen=True, kw_only=True):
     limits: Limits = Limits()
     language_limits: dict[str, Limits] = {}
     comparison: Comparison = Comparison()
+    input: Description | None = None
     tests: tuple[Test, ...] = ()
     bundled: bool = False
     warnings: tuple[Diagnostic, ...] = ()

@@ -5,6 +5,8 @@ import unicodedata
 from pathlib import Path
 from typing import Any
 
+from judge.inputs.records import Description
+from judge.inputs.shape import INPUT
 from judge.model import MB, Comparison, Limits, ProblemError, Tolerance
 from judge.problem.folders import listing
 from judge.problem.record import Problem
@@ -61,6 +63,7 @@ SPEC = Record(
         "tolerance": Located(Either(_error_under(1), _TOLERANCE))(
             "The absolute or relative error allowed in numbers. Implies `compare: tokens`."
         ),
+        "input": INPUT("The input's format, for validation, generated tests and shrinking."),
     }
 )
 
@@ -81,7 +84,16 @@ def read_spec(folder: Path) -> Problem:
         limits=limits,
         language_limits=_language_limits(spec, limits, file),
         comparison=_comparison(spec, file),
+        input=_input(spec, file),
     )
+
+
+def _input(spec: dict[str, Any], file: Path | None) -> Description | None:
+    if "input" not in spec:
+        return None
+    from judge.inputs.describe import describe
+
+    return describe(spec["input"], file)
 
 
 def _spec_file(files: list[Path]) -> Path | None:

@@ -1,0 +1,31 @@
+"""The YAML shape of the `input` block."""
+
+from judge.reading.shapes import BOOLEAN, Either, ListOf, Located, MapOf, Record, Text
+
+_DOMAIN = Record(
+    {
+        "range": Text("The least and greatest value, such as 1..10^9 or 1..n."),
+        "decimals": Text("The most digits after the point."),
+        "chars": Text("The characters of a string, such as a-z."),
+        "length": Text("A string's length, such as 1..100 or w."),
+        "one_of": ListOf(Text)("The words or numbers allowed."),
+        "distinct": BOOLEAN("Whether no value repeats in the array or column."),
+        "sorted": BOOLEAN("Whether the array or column never decreases."),
+    }
+)
+VALUES = MapOf(Located(Either(Text, _DOMAIN)))
+_CASES = Record(
+    {
+        "count": Located(Text)("How many cases a file holds, such as 1..100."),
+        "until": Located(Text)("The line that ends the file, or eof. Without it, the count comes first."),
+    }
+)
+INPUT = Record(
+    {
+        "cases": Located(_CASES)("How a file holds several cases. Default: one case."),
+        "format": Located(Text)("One line of text for each line of a case."),
+        "values": VALUES("What each name in `format` may be."),
+        "require": ListOf(Located(Text))("Conditions, such as `u != v` or `total(n) <= 2*10^5`."),
+    },
+    required=["format"],
+)

@@ -8,6 +8,8 @@ from judge.languages.toolchain import Toolchain
 # Importing these has no effect that depends on the input, the time or the process.
 _HARMLESS = """array bisect cmath collections collections.abc copy dataclasses datetime decimal enum fractions
     functools heapq io itertools json math operator os queue random re statistics string sys time typing"""
+# With these a program could see the launcher's frames, or depend on the details of a shutdown.
+_COULD_TELL = re.compile(r"\b(?:_getframe|inspect|RecursionError|ctypes|weakref|freeze|__del__)\b")
 _LEADING_IMPORT = re.compile(
     r'''\s+ | \#[^\n]* | """.*?"""
     | from[ ]+([\w.]+)[ ]+import[ ][\w ,*]+(?=[\n\#])
@@ -21,6 +23,8 @@ def warm_imports(language: Language, toolchain: Toolchain, text: str) -> tuple[s
     version = re.match(r"Python 3\.(\d+)", toolchain.version)
     is_plain = language.run == ("{tool}", "{main}") and any("main.code" in word for word in language.build)
     if not version or int(version[1]) < 8 or not is_plain or "pypy" in toolchain.programs["{tool}"]:
+        return None
+    if _COULD_TELL.search(text):
         return None
     modules: set[str] = set()
     position = 0

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import _io
 import _signal  # type: ignore[import-not-found]
 import atexit
 import builtins
@@ -13,21 +14,25 @@ from _frozen_importlib_external import SourceFileLoader
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, NoReturn
+    from typing import Any, Callable, NoReturn
 
 _FLUSH_FAILED = 120  # Python's own status for it
+_FINALISED_UNSEEN = {_io.BytesIO, _io.StringIO}
 
 
 class WarmPython:
     def __init__(self, cold_modules: dict[str, Any], cold_kb: int) -> None:
         self.cold_kb = cold_kb
         self._nothing = compile("", "", "exec")
-        self._main = type(sys)("__main__")
+        self._shut_down = _real_shutdown()
         self._prepared: object = None
         # The launcher's modules live on here, out of the program's sight. It imports no more after this.
         self._own_modules = dict(sys.modules)
         sys.modules.clear()
-        sys.modules.update(cold_modules, __main__=self._main)
+        sys.modules.update(cold_modules, __main__=type(sys)("__main__"))
+        # But os.wait4 imports this one, and must not look for it in a program's folder.
+        self._lent = {"resource": self._own_modules["resource"]} if "resource" not in cold_modules else {}
+        sys.modules.update(self._lent)
         sys.path.insert(0, "")
 
     def prepare(self, argv: tuple[str, ...], environment: dict[str, str]) -> None:
@@ -41,11 +46,12 @@ class WarmPython:
         if hasattr(sys, "orig_argv"):
             sys.orig_argv = list(argv)
         loader = SourceFileLoader("__main__", source)
-        vars(self._main).update(__file__=source, __loader__=loader, __builtins__=builtins)
+        names = vars(sys.modules["__main__"])
+        names.update(__file__=source, __loader__=loader, __builtins__=builtins)
         if sys.version_info < (3, 14):
-            vars(self._main)["__annotations__"] = {}
+            names["__annotations__"] = {}
         if sys.version_info < (3, 15):
-            vars(self._main)["__cached__"] = None
+            names["__cached__"] = None
 
     def become(self, compiled: str | None, most_descriptors: int) -> NoReturn:
         """Run the code that the build left in the file `compiled`; with None, run nothing."""
@@ -53,44 +59,64 @@ class WarmPython:
         if compiled:
             file = os.open(compiled, os.O_RDONLY)
             code = marshal.loads(os.read(file, os.fstat(file).st_size))
+        for name in self._lent:
+            del sys.modules[name]
         os.closerange(3, most_descriptors)
         _signal.signal(_signal.SIGINT, _signal.default_int_handler)
         status = 1
         try:
-            status = _finish(_execute(code, vars(self._main)))
+            # No frame here may keep the program's globals, or a shutdown would not finalise them.
+            status = _finish(_execute(code, vars(sys.modules["__main__"])), self._shut_down)
         finally:
             os._exit(status)
+
+
+def _real_shutdown() -> Callable[[int], object]:
+    try:
+        import ctypes
+
+        return ctypes.pythonapi.Py_Exit
+    except (ImportError, AttributeError):
+        return lambda status: os._exit(status or 1)  # a failure is run again cold
 
 
 def _execute(code: Any, names: dict[str, Any]) -> int:
     try:
         exec(code, names)
     except SystemExit as request:
-        if request.code is None or isinstance(request.code, int):
-            return (request.code or 0) & 0xFF
-        print(request.code, file=sys.stderr)
-        return 1
+        return _status(request)
     except BaseException as error:
-        sys.excepthook(type(error), error, error.__traceback__)
-        return 1
+        try:
+            sys.excepthook(type(error), error, error.__traceback__)
+        except SystemExit as request:
+            return _status(request)
+        return -_signal.SIGINT if type(error) is KeyboardInterrupt else 1
     return 0
 
 
-def _finish(status: int) -> int:
+def _status(request: SystemExit) -> int:
+    code = 0 if request.code is None else request.code
+    if isinstance(code, int):
+        return code & 0xFF if -sys.maxsize - 1 <= code <= sys.maxsize else 0xFF
+    print(code, file=sys.stderr)
+    return 1
+
+
+def _finish(status: int, shut_down: Callable[[int], object]) -> int:
     """The visible part of an interpreter's shutdown, without taking every module apart."""
     if "threading" in sys.modules:
         sys.modules["threading"]._shutdown()
-    atexit._run_exitfuncs()
+    sys.modules.get("atexit", atexit)._run_exitfuncs()  # before 3.10 each import has its own list
     if not _flush():
-        status = _FLUSH_FAILED
-    sys.stdin, sys.stdout, sys.stderr = sys.__stdin__, sys.__stdout__, sys.__stderr__
-    # Finalisers run while the globals that they may use are still there, as in a real shutdown.
-    for leftover in gc.get_objects():
-        if hasattr(type(leftover), "__del__"):
-            try:
-                type(leftover).__del__(leftover)
-            except Exception:
-                return status or 1  # not worth imitating: a failure is run again cold
+        return _FLUSH_FAILED
+    if status < 0:
+        _signal.signal(-status, _signal.SIG_DFL)
+        os.kill(os.getpid(), -status)
+    # Only the program's objects are listed: the launcher's are frozen.
+    if any(hasattr(kind, "__del__") for kind in set(map(type, gc.get_objects())) - _FINALISED_UNSEEN):
+        gc.unfreeze()
+        shut_down(status)  # the order of finalisers decides what open files still write
+    sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__
     _flush()
     return status
 

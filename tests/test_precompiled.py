@@ -1,0 +1,60 @@
+"""The precompiled header makes no difference but speed."""
+
+import os
+import shutil
+
+import pytest
+from msgspec.structs import replace
+from sandboxed import run_once
+
+from judge.engine import Engine, precompiled
+from judge.engine.options import Options
+from judge.languages.source import source_of
+from judge.problem.workspace import Workspace
+from judge.store import Store
+
+INCLUDE = "#include <bits/stdc++.h>\n"
+TELL = '\n#ifdef MARK\nstd::printf("precompiled");\n#else\nstd::printf("plain");\n#endif\n'
+
+
+@pytest.fixture
+def header(tmp_path_factory):
+    """It alone defines MARK, so a program can tell whether it was used."""
+    if not shutil.which("g++"):
+        pytest.skip("g++ is not installed")
+    root = tmp_path_factory.mktemp("precompiled")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("JUDGE_CACHE_DIR", str(root / "cache"))
+        with Engine(Workspace(), Options()) as engine:
+            language, headers = engine.languages.named("cpp"), engine.builder.headers
+            assert (
+                headers.folder_for(engine.builder.plan("a.cpp", source_of(INCLUDE, language), language))
+                is None
+            )
+            if not headers._wanted:
+                pytest.skip("g++ is not GCC")
+            _, recipe = headers._wanted.popitem()
+        (root / "mark.h").write_text("#define MARK\n")
+        store = Store.default()
+        precompiled.make(store, replace(recipe, command=(*recipe.command, "-include", f"{root}/mark.h")))
+        yield store.folder(recipe.key) / "bits/stdc++.h.gch"
+    shutil.rmtree(root)
+
+
+@pytest.fixture
+def output(header, write):
+    def build_and_run(start, body=""):
+        source = write({"a.cpp": f"{start}int main() {{ {body} {TELL} }}"}) / "a.cpp"
+        with Engine(Workspace(), Options()) as engine:
+            printed = run_once(engine, engine.build(source)).stdout
+            engine.builder.headers._wanted.clear()  # start nothing in the background
+            return printed
+
+    return build_and_run
+
+
+def test_the_header_is_used_unless_a_macro_comes_first_or_it_is_damaged(header, output):
+    assert output(f"// a comment\n{INCLUDE}{INCLUDE}") == "precompiled"
+    assert output(f"#define NDEBUG\n{INCLUDE}", "assert(false);") == "plain"
+    os.truncate(header, header.stat().st_size // 2)  # GCC itself would stop with a fatal error
+    assert output(INCLUDE) == "plain"

@@ -24,7 +24,9 @@ BUILD_LIMITS = Limits(seconds=60, memory_bytes=1536 * MB, output_bytes=8 * MB)
 _BUILD_BYTES = 512 * MB
 _MESSAGE_BYTES = 16 << 10
 _LEAST_FREE_BYTES = 16 * MB
-_MACHINE_FAULT = re.compile("No space left on device|Disk quota exceeded|Input/output error")
+_MACHINE_FAULT = re.compile(
+    "No space left on device|Disk quota exceeded|Input/output error|cannot read PCH file"
+)
 _LINKER_FAULT = re.compile(r"\bld\b|collect2|linker|-static")
 _DEVICE_INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*["<][./]*/dev/\w+[">]', re.MULTILINE)
 

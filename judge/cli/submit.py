@@ -20,6 +20,9 @@ from judge.workflows.submit import submit
 @click.option("--all", "all_tests", is_flag=True, help="Go on after a test fails.")
 @click.option("--language", metavar="NAME", help="The language, where the extension does not tell it.")
 @click.option("--debug", is_flag=True, help="Build with sanitizers.")
+@click.option(
+    "--no-shrink", "shrink", flag_value=False, default=True, help="Do not look for a smaller failing input."
+)
 @judging_options
 def submit_command(words: tuple[str, ...], **arguments: Any) -> int:
     """Judge files against a problem's tests.

@@ -16,7 +16,7 @@ _USUAL_COUNT = 100
 
 
 def describe(block: dict[str, Any], file: Path | None) -> Description:
-    lines = _lines(*block["format"], file)
+    lines = _lines(block["format"].value, block["format"].line, file)
     names = levels_of(lines)
     domains = {}
     for name, given, number in entries(block.get("values", {}), names, file):
@@ -30,7 +30,7 @@ def describe(block: dict[str, Any], file: Path | None) -> Description:
     meanings = Meanings(lines, domains)
     _check_lengths(lines, meanings, file)
     description = Description(
-        cases=_cases(*block["cases"], file) if "cases" in block else Cases(),
+        cases=_cases(block["cases"].value, block["cases"].line, file) if "cases" in block else Cases(),
         lines=lines,
         domains={name: domains[name] for name in names},
         conditions=tuple(_condition(text, line, meanings, file) for text, line in block.get("require", ())),

@@ -51,7 +51,7 @@ def entries(
 
 
 def read_domain(given: str | dict[str, Any], line: int) -> Domain:
-    keys = {"range": given} if isinstance(given, str) else dict(given)
+    keys: dict[str, Any] = {"range": given} if isinstance(given, str) else dict(given)
     order = {"distinct": keys.pop("distinct", False), "sorted": keys.pop("sorted", False)}
     if keys.keys() != {"range"} and keys.keys() not in _KEYS.values():
         raise ValueError("give `range`, `range` with `decimals`, `chars` with `length`, or `one_of`")

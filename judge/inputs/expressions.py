@@ -106,14 +106,15 @@ def evaluate(expr: Expr, scope: Mapping[str, Any]) -> Any:
         )
     args = [evaluate(arg, scope) for arg in expr.args]
     if expr.op in OPERATORS:
-        return _applied(OPERATORS[expr.op], args)
+        return broadcast(OPERATORS[expr.op], args)
     return is_tree(*args) if expr.op == "tree" else _aggregated(expr.op, args[0])
 
 
-def _applied(function: Callable[..., Any], args: Sequence[Any]) -> Any:
+def broadcast(function: Callable[..., Any], args: Sequence[Any]) -> Any:
+    """Applies it along lists, outermost first."""
     if list in map(type, args):
         rows = zip(*(arg if type(arg) is list else repeat(arg) for arg in args), strict=False)
-        return [_applied(function, row) for row in rows]
+        return [broadcast(function, row) for row in rows]
     return None if None in args else function(*args)
 
 

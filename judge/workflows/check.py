@@ -18,6 +18,7 @@ from judge.model import (
     diagnostic,
 )
 from judge.problem.record import Problem
+from judge.workflows.explained import judge_and_explain
 
 
 def check(engine: Engine, names: list[str], *, raise_errors: bool = False) -> Report:
@@ -35,7 +36,7 @@ def check(engine: Engine, names: list[str], *, raise_errors: bool = False) -> Re
                 findings.warnings.append(diagnostic(message, problem.folder))
             engine.listener(Planned(len(solutions)))
             started += [
-                (each, engine.drivers.submit(engine.judge, problem, each, remember=True))
+                (each, engine.drivers.submit(judge_and_explain, engine, problem, each, remember=True))
                 for each in solutions
             ]
     for solution, outcome in started:

@@ -17,6 +17,7 @@ from judge.model import (
     diagnostic,
 )
 from judge.problem.record import Problem
+from judge.workflows.explained import judge_and_explain
 
 
 def submit(engine: Engine, problem: Problem, files: list[Path]) -> Report:
@@ -31,7 +32,9 @@ def submit(engine: Engine, problem: Problem, files: list[Path]) -> Report:
     engine.listener(Planned(len(files)))
     results: list[Result] = []
     errors: list[Diagnostic] = []
-    for outcome in [engine.drivers.submit(engine.judge, problem, Solution(file), language) for file in files]:
+    for outcome in [
+        engine.drivers.submit(judge_and_explain, engine, problem, Solution(file), language) for file in files
+    ]:
         try:
             result = outcome.result()
         except ProblemError as error:

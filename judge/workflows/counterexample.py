@@ -1,0 +1,109 @@
+"""Adds to a failed result the case at fault."""
+
+import time
+from bisect import bisect_left
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from judge.engine import Engine
+from judge.engine.builder import CompileError
+from judge.inputs.cases import render
+from judge.inputs.records import Case, Description
+from judge.inputs.validate import parse
+from judge.languages.program import Program
+from judge.languages.toolchain import MissingToolchain
+from judge.model import MB, Counterexample, ProblemError, Result, Test, Verdict, Working
+from judge.problem.record import Problem
+from judge.reading.text import clean_chunks
+from judge.sandbox.job import SandboxError
+from judge.workflows.shrink import SECONDS, brief_limit, shrink, until
+from judge.workflows.trials import Trials
+
+_LARGEST_INPUT = 24 * MB  # reading more would take all the time
+
+
+def with_counterexample(engine: Engine, problem: Problem, path: Path, result: Result) -> Result:
+    """`result` is a WA, PE or RE of the file at `path`. Whatever goes wrong here, the verdict stands."""
+    with suppress(ProblemError, CompileError, MissingToolchain, SandboxError, OSError):
+        return replace(result, counterexample=_counterexample(engine, problem, path, result))
+    return result
+
+
+def _counterexample(engine: Engine, problem: Problem, path: Path, result: Result) -> Counterexample | None:
+    failure, description = result.first_failure, problem.input
+    assert failure and description
+    test = next(test for test in problem.tests if test.name == failure.name)
+    if max(test.input.stat().st_size, test.answer.stat().st_size) > _LARGEST_INPUT:
+        return None
+    engine.listener(Working(f"shrinking the failure of {result.solution}"))
+    program = engine.build(path, engine.languages.named(result.language), engine.options.debug)
+    reference = _reference(engine, problem)
+    deadline = time.monotonic() + SECONDS
+    if not (cases := parse(description, _text(test.input))):
+        return None
+    line = failure.difference.line if failure.difference else None
+    oracles: list[Program | None] = [reference] if reference else []
+    if failure.verdict == Verdict.RE:
+        oracles.append(None)  # a crash needs no answer
+    for oracle in oracles:
+        trials = Trials(engine, problem, program, oracle, brief_limit(failure))
+        if shrunk := shrink(trials, description, cases, failure.verdict, deadline=deadline, guess=line):
+            return shrunk.counterexample(test.name)
+    if line and len(cases) > 1 and time.monotonic() < deadline:
+        with until(trials := Trials(engine, problem, program, None), deadline):
+            return _from_stored_answer(trials, description, cases, test, line)
+    return None
+
+
+def _reference(engine: Engine, problem: Problem) -> Program | None:
+    with suppress(ProblemError, CompileError, MissingToolchain):
+        if path := engine.workspace.reference(problem):
+            return engine.build(path)
+    return None
+
+
+def _text(path: Path) -> str:
+    return b"".join(clean_chunks(path)).decode(errors="backslashreplace")
+
+
+def _from_stored_answer(
+    trials: Trials, description: Description, cases: list[Case], test: Test, line: int
+) -> Counterexample | None:
+    """Names the case without a reference, from how many lines the program prints for the first few."""
+    if description.cases.low > 1:
+        return None
+
+    @cache
+    def printed(count: int) -> list[str]:
+        output = trials.run(render(description, cases[:count])).got if count else b""
+        return output.decode(errors="backslashreplace").rstrip("\n").split("\n") if output else []
+
+    answer = _text(test.answer).rstrip("\n").split("\n")
+    note = "It is not shrunk: that needs a reference that gives this test's answer."
+    number = 1 + bisect_left(range(1, len(cases)), line, key=lambda count: len(printed(count)))
+    height, uneven = divmod(len(answer), len(cases))
+    if not uneven and len(printed(before := (line - 1) // height)) == before * height and before < len(cases):
+        number = before + 1
+        expected: list[str] | None = answer[before * height : number * height]
+    else:
+        expected = answer[len(printed(number - 1)) :] if number == len(cases) else None
+        if number > 1 and line == len(printed(number - 1)) + 1 and line <= len(answer):
+            # Where one case's output ends, the next may be wrong, or this one may lack a line.
+            if len(answer[line - 1].split()) != len(answer[0].split()):
+                number, expected = number - 1, None
+            else:
+                note += f" The fault may instead be a line missing from case {number - 1}."
+    got = printed(number)[len(printed(number - 1)) :]
+    if got == expected:
+        return None  # it does not fail the same way twice
+    return Counterexample(
+        test=test.name,
+        case=number,
+        input=render(description, [cases[number - 1]]),
+        expected=None if expected is None else "".join(f"{row}\n" for row in expected),
+        got="".join(f"{row}\n" for row in got),
+        note=note,
+    )

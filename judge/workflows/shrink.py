@@ -1,0 +1,119 @@
+"""A failing input -> the case at fault, made as small as the time allows."""
+
+import threading
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+
+from msgspec import Struct
+
+from judge.inputs.records import Case, Description
+from judge.inputs.shrinking import OutOfTime, Shrinker
+from judge.model import Counterexample, TestResult, Verdict
+from judge.sandbox.job import Cancelled
+from judge.workflows.trials import OracleFails, Trial, Trials
+
+SECONDS = 2.8
+_KEPT_FOR_CONFIRMING = 0.3
+_LEAST_LIMIT = 0.4  # under this, the runner gives up warm starts
+
+
+class Shrunk(Struct, frozen=True):
+    trial: Trial
+    case: int | None
+    notes: tuple[str, ...]
+
+    def counterexample(self, test: str) -> Counterexample:
+        expected = self.trial.expected
+        return Counterexample(
+            test=test,
+            case=self.case,
+            input=self.trial.input,
+            expected=None if expected is None else expected.decode(errors="backslashreplace"),
+            got=self.trial.got.decode(errors="backslashreplace"),
+            note=" ".join(self.notes),
+        )
+
+
+def brief_limit(failure: TestResult) -> float:
+    """A time limit for candidates, so that one on which the program hangs does not take all the time."""
+    return max(_LEAST_LIMIT, 4 * failure.time_ms / 1000)
+
+
+@contextmanager
+def until(trials: Trials, deadline: float) -> Iterator[None]:
+    """At the deadline, ends whatever runs and leaves the block."""
+    timer = threading.Timer(max(0, deadline - time.monotonic()), trials.cancel)
+    timer.start()
+    try:
+        yield
+    except (Cancelled, OutOfTime):
+        if time.monotonic() < deadline - _KEPT_FOR_CONFIRMING:
+            raise  # the engine was stopped
+    finally:
+        timer.cancel()
+
+
+def shrink(
+    trials: Trials,
+    description: Description,
+    cases: list[Case],
+    verdict: Verdict,
+    *,
+    deadline: float | None = None,
+    guess: int | None = None,
+    spares: Iterable[Case] = (),
+) -> Shrunk | None:
+    """`cases` got `verdict`. None if nothing failed so in the time. `trials` is cancelled at the deadline."""
+    deadline = deadline or time.monotonic() + SECONDS
+    failures: dict[str, Trial] = {}
+    unanswered = []
+
+    def tick() -> None:
+        if time.monotonic() > deadline - _KEPT_FOR_CONFIRMING:
+            raise OutOfTime
+
+    def fails(text: str) -> bool:
+        try:
+            trial = trials.run(text, confirm=False)
+        except OracleFails as error:
+            unanswered.append(str(error))
+            return False
+        if trial.result.verdict == verdict:
+            failures[text] = trial
+        return trial.result.verdict == verdict
+
+    shrinker = Shrinker(description, cases, fails, tick)
+    finished, steady = False, True
+    with until(trials, deadline):
+        with suppress(OutOfTime):
+            shrinker.find_case(guess)
+            if shrinker.text() not in failures and not fails(shrinker.text()):
+                return None
+            shrinker.shrink(spares)
+            finished = True
+        if shrinker.text() in failures:
+            with suppress(OracleFails):
+                steady = trials.run(shrinker.text()).result.verdict == verdict and all(
+                    fails(shrinker.text()) for _ in range(3)
+                )
+    if shrinker.text() not in failures:
+        return None
+    trial = failures[shrinker.text()]
+    notes = []
+    if verdict not in (Verdict.WA, Verdict.PE):
+        notes.append(f"{verdict}: {trial.result.message}.")
+    if not steady:
+        notes.append(
+            "It does not fail on this input every time: look for an unset variable, or a use of chance."
+        )
+    elif shrinker.needs_earlier_cases:
+        notes.append(
+            "The last case passes alone, and fails only after another: state is carried between cases. "
+            "Look at what is reset, and what is read, for each."
+        )
+    if unanswered:
+        notes.append(f"Some valid inputs were passed over, as the reference gets {unanswered[0]} on them.")
+    if not finished:
+        notes.append("This is the smallest found in the time.")
+    return Shrunk(trial, shrinker.case, tuple(notes))

@@ -12,11 +12,13 @@ SECTIONS = {
     "Judge": {
         "submit": ("submit", "Judge files against a problem's tests."),
         "check": ("check", "Check the data, then every solution against its expected verdict."),
+        "stress": ("stress", "Hunt for an input on which a file fails."),
     },
     "Problems": {
         "list": ("browse", "List the problems."),
         "show": ("browse", "Show a problem's statement, limits and samples."),
         "new": ("create", "Add a problem that passes as it stands."),
+        "audit": ("audit", "Find bugs that the tests would let through."),
     },
     "Set-up": {
         "init": ("create", "Make a workspace, with a Makefile and a CI workflow."),

@@ -19,7 +19,7 @@ from judge.model import MB, Counterexample, ProblemError, Result, Test, Verdict,
 from judge.problem.record import Problem
 from judge.reading.text import clean_chunks
 from judge.sandbox.job import SandboxError
-from judge.workflows.shrink import SECONDS, brief_limit, shrink, until
+from judge.workflows.shrink import SECONDS, UNSTEADY, brief_limit, shrink, until
 from judge.workflows.trials import Trials
 
 _LARGEST_INPUT = 24 * MB  # reading more would take all the time
@@ -28,22 +28,22 @@ _LARGEST_INPUT = 24 * MB  # reading more would take all the time
 def with_counterexample(engine: Engine, problem: Problem, path: Path, result: Result) -> Result:
     """`result` is a WA, PE or RE of the file at `path`. Whatever goes wrong here, the verdict stands."""
     with suppress(ProblemError, CompileError, MissingToolchain, SandboxError, OSError):
-        return replace(result, counterexample=_counterexample(engine, problem, path, result))
+        return _explained(engine, problem, path, result)
     return result
 
 
-def _counterexample(engine: Engine, problem: Problem, path: Path, result: Result) -> Counterexample | None:
+def _explained(engine: Engine, problem: Problem, path: Path, result: Result) -> Result:
     failure, description = result.first_failure, problem.input
     assert failure and description
     test = next(test for test in problem.tests if test.name == failure.name)
     if max(test.input.stat().st_size, test.answer.stat().st_size) > _LARGEST_INPUT:
-        return None
+        return result
     engine.listener(Working(f"shrinking the failure of {result.solution}"))
     program = engine.build(path, engine.languages.named(result.language), engine.options.debug)
     reference = _reference(engine, problem)
     deadline = time.monotonic() + SECONDS
     if not (cases := parse(description, _text(test.input))):
-        return None
+        return result
     line = failure.difference.line if failure.difference else None
     oracles: list[Program | None] = [reference] if reference else []
     if failure.verdict == Verdict.RE:
@@ -51,11 +51,14 @@ def _counterexample(engine: Engine, problem: Problem, path: Path, result: Result
     for oracle in oracles:
         trials = Trials(engine, problem, program, oracle, brief_limit(failure))
         if shrunk := shrink(trials, description, cases, failure.verdict, deadline=deadline, guess=line):
-            return shrunk.counterexample(test.name)
-    if line and len(cases) > 1 and time.monotonic() < deadline:
-        with until(trials := Trials(engine, problem, program, None), deadline):
-            return _from_stored_answer(trials, description, cases, test, line)
-    return None
+            return replace(result, counterexample=shrunk.counterexample(test.name))
+    with until(trials := Trials(engine, problem, program, None), deadline):
+        limits = engine.limits(problem, program.language, program.debug)
+        if engine.tester(problem).judge(program, limits, test, trials.cancellation).verdict == Verdict.AC:
+            return replace(result, message=f"{result.message}\nIt passed when run again. {UNSTEADY}")
+        if line and len(cases) > 1:
+            return replace(result, counterexample=_from_stored_answer(trials, description, cases, test, line))
+    return result
 
 
 def _reference(engine: Engine, problem: Problem) -> Program | None:

@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from msgspec import Struct
@@ -14,6 +14,7 @@ from judge.sandbox.job import Cancelled
 from judge.workflows.trials import OracleFails, Trial, Trials
 
 SECONDS = 2.8
+UNSTEADY = "Look for an unset variable, a read out of bounds, or a use of chance."
 _KEPT_FOR_CONFIRMING = 0.3
 _LEAST_LIMIT = 0.4  # under this, the runner gives up warm starts
 
@@ -43,7 +44,7 @@ def brief_limit(failure: TestResult) -> float:
 @contextmanager
 def until(trials: Trials, deadline: float) -> Iterator[None]:
     """At the deadline, ends whatever runs and leaves the block."""
-    timer = threading.Timer(max(0, deadline - time.monotonic()), trials.cancel)
+    timer = threading.Timer(max(0, deadline - time.monotonic()), trials.cancellation.cancel)
     timer.start()
     try:
         yield
@@ -62,7 +63,6 @@ def shrink(
     *,
     deadline: float | None = None,
     guess: int | None = None,
-    spares: Iterable[Case] = (),
 ) -> Shrunk | None:
     """`cases` got `verdict`. None if nothing failed so in the time. `trials` is cancelled at the deadline."""
     deadline = deadline or time.monotonic() + SECONDS
@@ -84,36 +84,32 @@ def shrink(
         return trial.result.verdict == verdict
 
     shrinker = Shrinker(description, cases, fails, tick)
-    finished, steady = False, True
+    finished, steady, text = False, True, None
     with until(trials, deadline):
         with suppress(OutOfTime):
             shrinker.find_case(guess)
-            if shrinker.text() not in failures and not fails(shrinker.text()):
+            # One case may be too large to run again; among several, it must be known to be the one.
+            if len(cases) > 1 and not failures and not fails(shrinker.text()):
                 return None
-            shrinker.shrink(spares)
+            shrinker.shrink()
             finished = True
-        if shrinker.text() in failures:
+        if (text := shrinker.text()) in failures or fails(text):
             with suppress(OracleFails):
-                steady = trials.run(shrinker.text()).result.verdict == verdict and all(
-                    fails(shrinker.text()) for _ in range(3)
-                )
-    if shrinker.text() not in failures:
+                steady = trials.run(text).result.verdict == verdict and all(fails(text) for _ in range(3))
+    if (trial := failures.get(text or shrinker.text())) is None:
         return None
-    trial = failures[shrinker.text()]
     notes = []
     if verdict not in (Verdict.WA, Verdict.PE):
         notes.append(f"{verdict}: {trial.result.message}.")
     if not steady:
-        notes.append(
-            "It does not fail on this input every time: look for an unset variable, or a use of chance."
-        )
+        notes.append(f"It does not fail on this input every time. {UNSTEADY}")
     elif shrinker.needs_earlier_cases:
         notes.append(
             "The last case passes alone, and fails only after another: state is carried between cases. "
             "Look at what is reset, and what is read, for each."
         )
     if unanswered:
-        notes.append(f"Some valid inputs were passed over, as the reference gets {unanswered[0]} on them.")
+        notes.append(f"Some valid inputs were passed over, as the answering program gets {unanswered[0]}.")
     if not finished:
         notes.append("This is the smallest found in the time.")
-    return Shrunk(trial, shrinker.case, tuple(notes))
+    return Shrunk(trial, shrinker.case if steady else None, tuple(notes))

@@ -1,6 +1,6 @@
 """Tries a program on inputs that are not tests, with another program's output as the answer."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
 
@@ -16,8 +16,6 @@ from judge.problem.record import Problem
 from judge.reading.text import clean_chunks
 from judge.sandbox.job import Cancellation
 
-_LEAST_ORACLE_SECONDS = 10  # a brute force is slow, and answering is not judging
-
 
 class Trial(Struct, frozen=True):
     input: str
@@ -32,10 +30,11 @@ class OracleFails(Exception):
     def __init__(self, text: str, result: TestResult) -> None:
         super().__init__(f"{result.verdict} ({result.message})")
         self.input = text
+        self.verdict = result.verdict
 
 
 class Trials:
-    """With no oracle, only a failure of the run itself is seen. After `cancel`, runs raise Cancelled."""
+    """With no oracle, only a failure of the run itself is seen. Once cancelled, runs raise Cancelled."""
 
     def __init__(
         self,
@@ -44,17 +43,18 @@ class Trials:
         program: Program,
         oracle: Program | None,
         seconds: float | None = None,
+        oracle_seconds: float = 10,
     ) -> None:
-        """`seconds` lowers the program's time limit."""
+        """`seconds` lowers the program's time limit, and `oracle_seconds` raises the oracle's."""
         self.engine = engine
         self.problem = problem
         self.program = program
         self.oracle = oracle
+        self._oracle_seconds = oracle_seconds
         self._tester = engine.tester(problem)
         limits = engine.limits(problem, program.language, program.debug)
         self._limits = replace(limits, seconds=min(limits.seconds, seconds or limits.seconds))
-        self._cancellation = Cancellation()
-        self.cancel = self._cancellation.cancel
+        self.cancellation = Cancellation()
 
     def run(self, text: str, *, confirm: bool = True) -> Trial:
         """Runs in the calling thread. Without `confirm`, a warm failure is not run again cold."""
@@ -75,22 +75,20 @@ class Trials:
                 )
 
             stdin = partial(clean_chunks, test.input)
-            self.engine.runner.run(self.program, self._limits, stdin, assess, (), self._cancellation)
+            self.engine.runner.run(self.program, self._limits, stdin, assess, (), self.cancellation)
             return seen[-1]
 
+    def each(self, inputs: Iterable[str]) -> Iterator[Trial]:
+        """In the order of the inputs, whatever the number of jobs. It waits for `engine.pool`."""
+        return in_order(lambda text: self.engine.pool.submit(self.run, text), inputs, self.engine.jobs + 1)
+
     def hunt(self, inputs: Iterable[str]) -> Trial | None:
-        """The first input, in their order, on which the program fails. It waits for `engine.pool`."""
-        pool = self.engine.pool
-        trials: Iterable[Trial] = in_order(
-            lambda text: pool.submit(self.run, text), inputs, self.engine.jobs + 1
-        )
-        return next((trial for trial in trials if trial.result.verdict != Verdict.AC), None)
+        """The first on which the program fails."""
+        return next((trial for trial in self.each(inputs) if trial.result.verdict != Verdict.AC), None)
 
     def _answer(self, oracle: Program, text: str, path: Path) -> bytes:
         own = self.engine.limits(self.problem, oracle.language)
-        limits = Limits(
-            max(own.seconds, _LEAST_ORACLE_SECONDS), own.memory_bytes + 256 * MB, own.output_bytes
-        )
+        limits = Limits(max(own.seconds, self._oracle_seconds), own.memory_bytes + 256 * MB, own.output_bytes)
         printed: list[bytes] = []
 
         def keep(run: Run) -> TestResult:
@@ -98,7 +96,7 @@ class Trials:
             return run.result
 
         stdin = partial(clean_chunks, path)
-        result = self.engine.runner.run(oracle, limits, stdin, keep, (), self._cancellation)
+        result = self.engine.runner.run(oracle, limits, stdin, keep, (), self.cancellation)
         if result.verdict != Verdict.AC:
             raise OracleFails(text, result)
         return printed[-1]

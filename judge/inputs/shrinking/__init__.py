@@ -13,7 +13,7 @@ from judge.inputs.shrinking.structure import shorter, spans, with_simpler_string
 from judge.inputs.validate import is_valid
 
 _BATCH_CASES, _BATCH_VALUES = 200, 3000
-_GUESSES_PACKED, _GUESSES_ALONE = 1000, 60
+_GUESSES_PACKED, _GUESSES_ALONE = 600, 40
 
 
 class OutOfTime(Exception):
@@ -58,15 +58,13 @@ class Shrinker:
         self.needs_earlier_cases = self._is_valid([last])
         self._drop_cases()
 
-    def shrink(self, spares: Iterable[Case] = ()) -> None:
-        """`spares` are small cases to try when no edit helps."""
-        spares = iter(spares)
+    def shrink(self) -> None:
         while True:
             before = self.best
             for place in reversed(range(len(self.best))):
                 self._shrink_case(place)
             self._drop_cases()
-            if self.best is before and not self._guess(spares):
+            if self.best is before and not self._guess():
                 return
 
     def _keep(self, cases: list[Case]) -> None:
@@ -147,12 +145,17 @@ class Shrinker:
             else:
                 passing = middle
 
-    def _guess(self, spares: Iterator[Case]) -> bool:
+    def _guess(self) -> bool:
         """Leaves a local minimum, where only a change to several values at once still fails."""
         amount = _GUESSES_PACKED if self._packs and len(self.best) == 1 else _GUESSES_ALONE
         for place, case in enumerate(self.best):
-            guesses = Numbers(self._description, case).guesses(self._random)
-            if self._try(place, chain(islice(guesses, amount), islice(spares, amount // 4))):
+            cuts = [Numbers(self._description, cut) for cut in islice(shorter(self._description, case), 20)]
+            sources = (
+                chain.from_iterable(islice(cut.lowered_together(), 5) for cut in cuts),
+                Numbers(self._description, case).guesses(self._random),
+                chain.from_iterable(islice(cut.guesses(self._random), amount // 40) for cut in cuts),
+            )
+            if self._try(place, chain.from_iterable(islice(source, amount) for source in sources)):
                 return True
         return False
 

@@ -1,7 +1,7 @@
 """Candidates with fewer elements, lines, vertices or characters."""
 
 from collections.abc import Iterator
-from functools import partial
+from functools import cached_property, partial
 
 from judge.inputs.expressions import broadcast, conjuncts
 from judge.inputs.levels import levels_of
@@ -38,10 +38,11 @@ def shorter(description: Description, case: Case) -> Iterator[Case]:
     sizes = size_names(description)
     single = sorted((name for name in sizes if isinstance(case[name], int)), key=lambda name: -case[name])
     if len(single) > 1:
+        largest = _Counted(description, case, single[0])
         for most in (1, 2, 3, 5, 10, 30, 100):
-            smaller = case
-            for name in single:
-                smaller = _without(description, smaller, name, min(most, smaller[name]), smaller[name])
+            smaller = largest.without(most, case[single[0]])
+            for name in single[1:]:
+                smaller = refit(description, smaller | {name: min(most, smaller[name])})
             yield smaller
     # In turns, so that the cheap candidates of every size come before the costly ones of any.
     streams = [_cuts(description, case, name) for name in single]
@@ -67,67 +68,92 @@ def shorter(description: Description, case: Case) -> Iterator[Case]:
 
 
 def _cuts(description: Description, case: Case, size: str) -> Iterator[Case]:
-    has_indexes = bool(_index_names(description, size))
+    counted = _Counted(description, case, size)
     for start, stop in spans(case[size]):
-        yield _without(description, case, size, start, stop)
-        if has_indexes:  # they may be plain values after all
+        yield counted.without(start, stop)
+        if counted.indexes and not counted.ends:  # they may be plain values after all
             yield refit(description, case | {size: case[size] - (stop - start)}, start)
 
 
-def _index_names(description: Description, size: str) -> list[str]:
-    return [
-        name for name, it in description.domains.items() if it.kind == "integer" and size in it.high.names
-    ]
+class _Counted:
+    """The elements, lines or vertices that one size counts."""
 
+    def __init__(self, description: Description, case: Case, size: str) -> None:
+        self._description = description
+        self._case = case
+        self._size = size
+        self._levels = levels_of(description.lines)
+        domains = description.domains
+        self.indexes = [
+            name for name, it in domains.items() if it.kind == "integer" and size in it.high.names
+        ]
+        parts = (part for condition in description.conditions for part in conjuncts(condition.expr))
+        trees = (part.names for part in parts if part.op == "tree" and len(part.names) == 3)
+        self.ends: tuple[str, ...] = next(
+            (it[1:] for it in trees if it[0] == size and len(self._levels[it[1]]) == 1), ()
+        )
 
-def _without(description: Description, case: Case, size: str, start: int, stop: int) -> Case:
-    """Removes those of the things that `size` counts; an index goes on pointing at the same thing."""
-    if start >= stop:
-        return case
-    edited = case | {size: case[size] - (stop - start)}
-    for condition in description.conditions:
-        for part in conjuncts(condition.expr):
-            if part.op == "tree" and len(part.names) == 3 and part.names[0] == size and edited[size] > 0:
-                edited |= _contracted(description, case, part.names, start, stop)
-    for name in _index_names(description, size):
-        domain = description.domains[name]
-        if not (domain.distinct and len(flattened(case[name])) == case[size]):  # `refit` ranks a permutation
+    def without(self, start: int, stop: int) -> Case:
+        """An index goes on pointing at the same thing."""
+        case, size = self._case, self._size
+        if start >= stop:
+            return case
+        edited = case | {size: case[size] - (stop - start)}
+        if self.ends and case[size] > 1:
+            edited |= self._contracted(start, stop)
+        for name in self.indexes:
+            domain = self._description.domains[name]
+            if domain.distinct and len(flattened(case[name])) == case[size]:
+                continue  # `refit` ranks a permutation
             first = start + (domain.low.text != "0")
             edited[name] = broadcast(partial(_shifted, first, stop - start), (edited[name],))
-    return refit(description, edited, start)
+        return refit(self._description, edited, start)
+
+    @cached_property
+    def _rooted(self) -> tuple[int, dict[int, tuple[int, int]]]:
+        """The least vertex, and for each of the others its parent and the edge to it."""
+        starts, ends = (self._case[name] for name in self.ends)
+        edges_at: list[list[int]] = [[] for _ in range(len(starts) + 2)]
+        for edge, (u, v) in enumerate(zip(starts, ends, strict=True)):
+            edges_at[u].append(edge)
+            edges_at[v].append(edge)
+        root = min(min(starts), min(ends))
+        above, order = {}, [root]
+        for vertex in order:
+            for edge in edges_at[vertex]:
+                if (child := starts[edge] + ends[edge] - vertex) not in above and child != root:
+                    above[child] = vertex, edge
+                    order.append(child)
+        return root, above
+
+    def _contracted(self, start: int, stop: int) -> Case:
+        """The edges' columns once those vertices have merged into their parents. Labels are not shifted."""
+        root, above = self._rooted
+        kept = [*range(root, root + start), *range(root + stop, root + self._case[self._size])]
+        merged_into = {vertex: vertex for vertex in kept}
+        edges = []
+        for vertex in kept:
+            parent, edge = above.get(vertex, (root, None))
+            path = []
+            while parent not in merged_into and parent != root:
+                path.append(parent)
+                parent = above[parent][0]
+            # If the root is gone, the first vertex with nothing above it takes its place.
+            target = merged_into.setdefault(parent, vertex)
+            merged_into |= dict.fromkeys(path, target)
+            if edge is not None and target != vertex:
+                edges.append(edge)
+        edges.sort()
+        columns = {
+            name: [self._case[name][edge] for edge in edges]
+            for name, level in self._levels.items()
+            if level[:1] == self._levels[self.ends[0]]
+        }
+        return columns | {name: [merged_into[vertex] for vertex in columns[name]] for name in self.ends}
 
 
 def _shifted(first: int, count: int, index: int) -> int:
     return index if index < first else max(first, index - count)
-
-
-def _contracted(description: Description, case: Case, names: tuple[str, ...], start: int, stop: int) -> Case:
-    """The edges' columns once some vertices have merged into their parents. Labels are not yet shifted."""
-    size, starts, ends = (case[name] for name in names)
-    levels = levels_of(description.lines)
-    if len(levels[names[1]]) != 1 or not starts:
-        return {}
-    base = min(min(starts), min(ends))
-    gone = range(base + start, base + stop)
-    edges_at: list[list[int]] = [[] for _ in range(size + 1)]
-    for edge, (u, v) in enumerate(zip(starts, ends, strict=True)):
-        edges_at[u].append(edge)
-        edges_at[v].append(edge)
-    root = base if start else base + stop
-    merged_into, order, kept = {root: root}, [root], []
-    for vertex in order:
-        for edge in edges_at[vertex]:
-            if (child := starts[edge] + ends[edge] - vertex) not in merged_into:
-                order.append(child)
-                merged_into[child] = merged_into[vertex] if child in gone else child
-                kept += [edge] * (child not in gone)
-    kept.sort()
-    columns = {
-        name: [case[name][edge] for edge in kept]
-        for name, level in levels.items()
-        if level[:1] == levels[names[1]]
-    }
-    return columns | {name: [merged_into[vertex] for vertex in columns[name]] for name in names[1:]}
 
 
 def with_simpler_strings(description: Description, case: Case) -> Iterator[Case]:

@@ -1,0 +1,159 @@
+"""Hunts for an input on which a solution fails."""
+
+import time
+from collections.abc import Iterator
+from itertools import count, islice
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from judge.engine import Engine
+from judge.engine.builder import CompileError
+from judge.inputs.cases import render
+from judge.inputs.generation.plan import hunt
+from judge.inputs.records import Description
+from judge.inputs.validate import parse
+from judge.languages.program import Program
+from judge.languages.toolchain import MissingToolchain
+from judge.model import ProblemError, Report, Result, Verdict, Working, diagnostic, display_path
+from judge.problem.adding import add_test, folder_for_new_tests
+from judge.problem.record import Problem
+from judge.workflows.explained import SHRINKABLE
+from judge.workflows.shrink import Shrunk, brief_limit, shrink
+from judge.workflows.trials import OracleFails, Trial, Trials
+
+_ORACLE_SECONDS = 2  # at least; a brute force that needs more gets smaller inputs
+_SHOWN_INPUT = 200
+
+
+def stress(
+    engine: Engine,
+    problem: Problem,
+    file: Path,
+    *,
+    seconds: float,
+    seed: int,
+    against: Path | None = None,
+    save: bool = False,
+) -> Report:
+    """The result's message gives the seed."""
+    if problem.input is None:
+        message = "stress tests are made from the `input` block; add one to problem.yaml"
+        raise ProblemError(message, problem.spec_file or problem.folder)
+    oracle_path = against or engine.workspace.reference(problem)
+    if oracle_path is None:
+        message = f"nothing gives the answers; add solutions/{problem.id}/reference.py, or use --against FILE"
+        raise ProblemError(message, problem.folder)
+    folder = folder_for_new_tests(engine.workspace, problem) if save else None
+    options = engine.options
+    language = engine.languages.named(options.language) if options.language else engine.languages.of(file)
+    report = Report(isolation=engine.sandbox.isolation, warnings=(*engine.warnings, *problem.warnings))
+    result = Result(
+        problem=problem.id,
+        solution=display_path(file),
+        language=language.name,
+        verdict=Verdict.AC,
+        limits=engine.limits(problem, language, options.debug),
+    )
+    try:
+        program = engine.build(file, language, options.debug)
+    except CompileError as error:
+        return replace(report, results=(replace(result, verdict=Verdict.CE, message=str(error)),))
+    except MissingToolchain as error:
+        skipped = replace(result, verdict=Verdict.SKIP, message=str(error))
+        return replace(report, results=(skipped,), errors=(diagnostic(str(error), file),))
+    oracle = _oracle(engine, oracle_path)
+    search = _Search(Trials(engine, problem, program, oracle, oracle_seconds=_ORACLE_SECONDS), problem.input)
+    found = search.run(seed, seconds, oracle_path)
+    if search.too_long is not None:
+        message = f"this is too slow to answer larger inputs, so only those under {search.too_long:,} bytes"
+        report = replace(
+            report, warnings=(*report.warnings, diagnostic(f"{message} were tried", oracle_path))
+        )
+    if found is None:
+        return replace(report, results=(replace(result, message=f"No failure in {search}; seed {seed}."),))
+    name, verdict = f"stress/{search.files}", found.result.verdict
+    shrunk = None
+    if verdict in SHRINKABLE and options.shrink:
+        engine.listener(Working(f"shrinking the failure of {result.solution}"))
+        trials = Trials(engine, problem, program, oracle, brief_limit(found.result))
+        line = found.result.difference.line if found.result.difference else None
+        shrunk = shrink(trials, problem.input, parse(problem.input, found.input), verdict, guess=line)
+    shrunk = shrunk or Shrunk(found, None, ())
+    message = f"Found with seed {seed}; --seed {seed} finds it again."
+    if folder:
+        try:
+            path = add_test(problem, folder, "stress", shrunk.trial.input, shrunk.trial.expected or b"")
+            message += f" It is stored as {display_path(path)}."
+        except ProblemError as error:
+            report = replace(report, errors=(error.diagnostic,))
+    result = replace(
+        result,
+        verdict=verdict,
+        message=message,
+        tests=(replace(found.result, name=name),),
+        test_count=1,
+        counterexample=shrunk.counterexample(name),
+    )
+    return replace(report, results=(result,))
+
+
+def _oracle(engine: Engine, path: Path) -> Program:
+    try:
+        return engine.build(path)
+    except CompileError as error:
+        raise ProblemError(f"this must give the answers, but does not compile\n{error}", path) from None
+    except MissingToolchain as error:
+        raise ProblemError(f"this must give the answers, but cannot run: {error}", path) from None
+
+
+class _Search:
+    def __init__(self, trials: Trials, description: Description) -> None:
+        self._trials = trials
+        self._description = description
+        self._case_counts: dict[int, int] = {}
+        self.files = self._cases = 0
+        self.too_long: int | None = None  # for the oracle
+
+    def __str__(self) -> str:
+        return (
+            f"{self._cases:,} case{'s' * (self._cases != 1)} ({self.files:,} file{'s' * (self.files != 1)})"
+        )
+
+    def run(self, seed: int, seconds: float, oracle: Path) -> Trial | None:
+        deadline = time.monotonic() + seconds
+        inputs = self._inputs(seed, deadline)
+        while True:
+            try:
+                for trial in self._trials.each(self._taken(inputs, deadline)):
+                    self.files += 1
+                    self._cases += self._case_counts[hash(trial.input)]
+                    left = max(0, deadline - time.monotonic())
+                    self._trials.engine.listener(Working(f"seed {seed}: {self}, {left:.0f} s left"))
+                    if trial.result.verdict != Verdict.AC:
+                        return trial
+                return None
+            except OracleFails as error:
+                if error.verdict not in (Verdict.TLE, Verdict.MLE) or not self.files:
+                    shown = error.input[:_SHOWN_INPUT] + "..." * (len(error.input) > _SHOWN_INPUT)
+                    message = f"this must give the answers, but gets {error} on a valid input (seed {seed})"
+                    raise ProblemError(f"{message}; mend it, or `input`:\n{shown}", oracle) from None
+                self.too_long = min(len(error.input), self.too_long or len(error.input))
+
+    def _taken(self, inputs: Iterator[str], deadline: float) -> Iterator[str]:
+        """However short the time, one file is tried."""
+        yield from islice(inputs, int(not self.files))
+        while time.monotonic() < deadline and (text := next(inputs, None)) is not None:
+            yield text
+
+    def _inputs(self, seed: int, deadline: float) -> Iterator[str]:
+        for restart in count():
+            for cases in hunt(self._description, seed + (restart << 64), self._trials.problem.spec_file):
+                text = render(self._description, cases)
+                if self.files and time.monotonic() > deadline:
+                    return
+                if self.too_long and len(text) >= self.too_long:
+                    break  # they grow, so begin again with small ones
+                if hash(text) not in self._case_counts:
+                    self._case_counts[hash(text)] = len(cases)
+                    yield text

@@ -73,15 +73,16 @@ def shrink(
         if time.monotonic() > deadline - _KEPT_FOR_CONFIRMING:
             raise OutOfTime
 
-    def fails(text: str) -> bool:
+    def fails(text: str) -> bool | None:
         try:
             trial = trials.run(text, confirm=False)
         except OracleFails as error:
             unanswered.append(str(error))
-            return False
+            return None
         if trial.result.verdict == verdict:
             failures[text] = trial
-        return trial.result.verdict == verdict
+            return True
+        return False if trial.result.verdict == Verdict.AC else None
 
     shrinker = Shrinker(description, cases, fails, tick)
     finished, steady, text = False, True, None

@@ -1,6 +1,6 @@
 """Makes a failing input smaller, and never tries an invalid one. The caller says what fails."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import chain, islice
 from random import Random
 
@@ -23,20 +23,21 @@ class OutOfTime(Exception):
 class Shrinker:
     """`best` is always the smallest input known to fail, so the work may be cut off at any point.
 
-    `fails` gets a whole valid file. It, or `tick`, raises OutOfTime to end the search.
+    `fails` gets a whole valid file, and gives None if something else went wrong with it. It, or
+    `tick`, raises OutOfTime to end the search.
     """
 
     def __init__(
         self,
         description: Description,
         cases: Sequence[Case],
-        fails: Callable[[str], bool],
+        fails: Callable[[str], bool | None],
         tick: Callable[[], None] = lambda: None,
     ) -> None:
         self._description = description
         self._fails_on = fails
         self._tick = tick
-        self._known: dict[int, bool] = {}
+        self._known: dict[int, bool | None] = {}
         self._tried: set[int] = set()
         self._random = Random(0)
         self._packs = description.cases.high > 1
@@ -77,17 +78,17 @@ class Shrinker:
         self._tick()
         return is_valid(self._description, self._padded(cases))
 
-    def _fails(self, cases: list[Case]) -> bool:
+    def _fails(self, cases: list[Case]) -> bool | None:
         text = render(self._description, self._padded(cases))
         key = hash(text)
         if key not in self._known:
-            self._known[key] = self._is_valid(cases) and self._fails_on(text)
+            self._known[key] = self._fails_on(text) if self._is_valid(cases) else None
         return self._known[key]
 
     def _improves(self, cases: list[Case]) -> bool:
         if failed := self._fails(cases):
             self.best = cases
-        return failed
+        return bool(failed)
 
     def _first_failing(self, cases: list[Case], guess: int | None, seen: Callable[[list[Case]], None]) -> int:
         """The length of the shortest failing prefix of cases that fail."""
@@ -198,9 +199,12 @@ class Shrinker:
         """One run tries them all, as the cases of one file."""
         if len(cases) <= 1:
             return bool(cases) and self._improves(cases)
-        if not self._fails(cases):
-            half = len(cases) // 2  # together they may pass a bound on a total
-            return not self._is_valid(cases) and any(map(self._try_packed, (cases[:half], cases[half:])))
+        failed = self._fails(cases)
+        if failed is None:  # together they pass a bound on a total, or one of them hides the others
+            half = len(cases) // 2
+            return any(map(self._try_packed, (cases[:half], cases[half:])))
+        if not failed:
+            return False
         if self._improves([cases[self._first_failing(cases, 1, lambda _: None) - 1]]):
             return True
         self._packs = False  # one case spoils another

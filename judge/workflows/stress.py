@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import count, islice
 from pathlib import Path
 
@@ -23,6 +24,7 @@ from judge.workflows.shrink import Shrunk, brief_limit, shrink
 from judge.workflows.trials import OracleFails, Trial, Trials
 
 _ORACLE_SECONDS = 2  # at least; a brute force that needs more gets smaller inputs
+_HANG_SECONDS = 0.1
 _SHOWN_INPUT = 200
 
 
@@ -73,13 +75,7 @@ def stress(
     if found is None:
         return replace(report, results=(replace(result, message=f"No failure in {search}; seed {seed}."),))
     name, verdict = f"stress/{search.files}", found.result.verdict
-    shrunk = None
-    if verdict in SHRINKABLE and options.shrink:
-        engine.listener(Working(f"shrinking the failure of {result.solution}"))
-        trials = Trials(engine, problem, program, oracle, brief_limit(found.result))
-        line = found.result.difference.line if found.result.difference else None
-        shrunk = shrink(trials, problem.input, parse(problem.input, found.input), verdict, guess=line)
-    shrunk = shrunk or Shrunk(found, None, ())
+    shrunk = (options.shrink and _smaller(search.trials, problem.input, found)) or Shrunk(found, None, ())
     message = f"Found with seed {seed}; --seed {seed} finds it again."
     if folder:
         try:
@@ -98,6 +94,24 @@ def stress(
     return replace(report, results=(result,))
 
 
+def _smaller(trials: Trials, description: Description, found: Trial) -> Shrunk | None:
+    verdict, difference = found.result.verdict, found.result.difference
+    if verdict not in (*SHRINKABLE, Verdict.TLE):
+        return None
+    trials.engine.listener(Working("shrinking the failure"))
+    seconds = _HANG_SECONDS if verdict == Verdict.TLE else brief_limit(found.result)
+    brief = Trials(trials.engine, trials.problem, trials.program, trials.oracle, seconds)
+    cases = parse(description, found.input)
+    shrunk = shrink(brief, description, cases, verdict, guess=difference.line if difference else None)
+    if shrunk is None or verdict != Verdict.TLE:
+        return shrunk
+    # On small inputs TLE is mostly an endless loop, which a brief limit shows too; the real one must agree.
+    with suppress(OracleFails):
+        if (trial := trials.run(shrunk.trial.input)).result.verdict == Verdict.TLE:
+            return Shrunk(trial, shrunk.case, ())
+    return None
+
+
 def _oracle(engine: Engine, path: Path) -> Program:
     try:
         return engine.build(path)
@@ -109,7 +123,7 @@ def _oracle(engine: Engine, path: Path) -> Program:
 
 class _Search:
     def __init__(self, trials: Trials, description: Description) -> None:
-        self._trials = trials
+        self.trials = trials
         self._description = description
         self._case_counts: dict[int, int] = {}
         self.files = self._cases = 0
@@ -125,11 +139,11 @@ class _Search:
         inputs = self._inputs(seed, deadline)
         while True:
             try:
-                for trial in self._trials.each(self._taken(inputs, deadline)):
+                for trial in self.trials.each(self._taken(inputs, deadline)):
                     self.files += 1
                     self._cases += self._case_counts[hash(trial.input)]
                     left = max(0, deadline - time.monotonic())
-                    self._trials.engine.listener(Working(f"seed {seed}: {self}, {left:.0f} s left"))
+                    self.trials.engine.listener(Working(f"seed {seed}: {self}, {left:.0f} s left"))
                     if trial.result.verdict != Verdict.AC:
                         return trial
                 return None
@@ -148,7 +162,7 @@ class _Search:
 
     def _inputs(self, seed: int, deadline: float) -> Iterator[str]:
         for restart in count():
-            for cases in hunt(self._description, seed + (restart << 64), self._trials.problem.spec_file):
+            for cases in hunt(self._description, seed + (restart << 64), self.trials.problem.spec_file):
                 text = render(self._description, cases)
                 if self.files and time.monotonic() > deadline:
                     return

@@ -5,3 +5,13 @@ memory_limit: 256MB
 languages:
   java:
     time_limit: 2s
+
+input:
+  cases:
+    count: 1..1000
+  format: |
+    n
+    a[n]
+  values:
+    n: 1..50
+    a: 1..10^9

@@ -7,3 +7,16 @@ languages:
     time_limit: 5s
   python:
     time_limit: 4s
+
+input:
+  cases:
+    until: "0"
+    count: 1..200000
+  format: |
+    m
+    a[m]
+  values:
+    m: 1..200000
+    a: 1..10^9
+  require:
+    - total(m) <= 200000

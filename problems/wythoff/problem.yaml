@@ -5,3 +5,13 @@ memory_limit: 32MB
 languages:
   java:
     time_limit: 2s
+
+input:
+  cases:
+    until: eof
+    count: 1..10^4
+  format: |
+    a b
+  values:
+    a: 0..10^9
+    b: 0..10^9

@@ -65,8 +65,11 @@ class Mutants(Struct, frozen=True):
         return self.plain[: mutant.start] + mutant.text + self.plain[mutant.end :]
 
     def host(self) -> str:
-        """One program for them all, so that one build serves: its argument is the index of a mutant."""
-        edits = [(mutant.start, mutant.end, mutant.text) for mutant in self.each]
+        """One program for them all, so that one build serves.
+
+        Its argument is the index of a mutant; the index after the last runs the plain text.
+        """
+        edits = [*((mutant.start, mutant.end, mutant.text) for mutant in self.each), (0, 0, "")]
         edited = f"(lambda s, e: s[:e[0]] + e[2] + s[e[1]:])({self.plain!a}, {edits!a}[{_INDEX}])"
         return f"exec(compile({edited}, 'mutant', 'exec'))\n"
 

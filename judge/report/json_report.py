@@ -23,18 +23,18 @@ def encode(document: dict[str, object]) -> bytes:
     return msgspec.json.format(msgspec.json.encode(document), indent=0) + b"\n"
 
 
-def _fields(record: object, *names: str) -> dict[str, object]:
+def fields(record: object, *names: str) -> dict[str, object]:
     values = ((name, getattr(record, name)) for name in names)
     return {name: bounded(value) if isinstance(value, str) else value for name, value in values}
 
 
 def _diagnostic(diagnostic: Diagnostic) -> dict[str, object]:
-    return _fields(diagnostic, "file", "line", "message")
+    return fields(diagnostic, "file", "line", "message")
 
 
 def _result(result: Result) -> dict[str, object]:
     return {
-        **_fields(result, "problem", "solution", "language", "verdict", "expected", "score", "message"),
+        **fields(result, "problem", "solution", "language", "verdict", "expected", "score", "message"),
         "tests": [_test(test) for test in result.tests],
         "counterexample": _counterexample(result.counterexample),
     }
@@ -42,12 +42,12 @@ def _result(result: Result) -> dict[str, object]:
 
 def _test(test: TestResult) -> dict[str, object]:
     return {
-        **_fields(test, "name", "verdict"),
+        **fields(test, "name", "verdict"),
         "time_ms": round(test.time_ms, 1),
         "wall_ms": round(test.wall_ms, 1),
-        **_fields(test, "memory_kb", "cached", "message"),
+        **fields(test, "memory_kb", "cached", "message"),
     }
 
 
 def _counterexample(example: Counterexample | None) -> dict[str, object] | None:
-    return _fields(example, "test", "case", "input", "expected", "got", "note") if example else None
+    return fields(example, "test", "case", "input", "expected", "got", "note") if example else None

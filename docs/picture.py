@@ -14,7 +14,7 @@ from rich.console import Console
 from rich.text import Text
 
 ROOT = Path(__file__).resolve().parent.parent
-SOLUTIONS = ("remainder.cpp", "wrong_answer/up_to_twice_m.py", "presentation_error/trailing_blank.py")
+SOLUTIONS = ("remainder.cpp", "wrong_answer/large_multiples.py")
 ARGUMENTS = ("submit", "hdu1846", *(Path(name).name for name in SOLUTIONS))
 
 

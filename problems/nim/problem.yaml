@@ -20,3 +20,11 @@ input:
     a: 1..10^9
   require:
     - total(m) <= 200000
+
+generate:
+  - name: balanced
+    program: balanced.py
+    args: [20]
+  - name: balanced-large
+    program: balanced.py
+    args: [200000]

@@ -15,3 +15,9 @@ input:
   values:
     a: 0..10^9
     b: 0..10^9
+
+generate:
+  - name: cold
+    count: 2
+    program: cold_pairs.py
+    args: [1000000000]

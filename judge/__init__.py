@@ -1,13 +1,14 @@
 """A local judge for competitive programming.
 
-Public: `submit`, `check` and `ProblemError`. Everything else is private and may change.
+Public: `submit`, `check`, `ProblemError` and `games`. Everything else is private and may change.
 """
 
 __version__ = "0.1.0"
-__all__ = ["ProblemError", "check", "submit"]
+__all__ = ["ProblemError", "check", "games", "submit"]
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from judge import games
     from judge.api import check, submit
     from judge.model import ProblemError
 
@@ -18,4 +19,6 @@ def __getattr__(name: str) -> object:
         raise AttributeError(f"module 'judge' has no attribute {name!r}")
     from importlib import import_module
 
+    if name == "games":
+        return import_module("judge.games")
     return getattr(import_module("judge.model" if name == "ProblemError" else "judge.api"), name)

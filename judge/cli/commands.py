@@ -18,6 +18,7 @@ SECTIONS = {
         "list": ("browse", "List the problems."),
         "show": ("browse", "Show a problem's statement, limits and samples."),
         "new": ("create", "Add a problem that passes as it stands."),
+        "gen": ("gen", "Build the generated tests, and rewrite their lock."),
         "audit": ("audit", "Find bugs that the tests would let through."),
     },
     "Set-up": {

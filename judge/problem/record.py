@@ -4,6 +4,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from judge.inputs.generation.entries import Entry
 from judge.inputs.records import Description
 from judge.model import Comparison, Diagnostic, Limits, Test
 
@@ -19,6 +20,7 @@ class Problem(Struct, frozen=True, kw_only=True):
     language_limits: dict[str, Limits] = {}
     comparison: Comparison = Comparison()
     input: Description | None = None
+    generate: tuple[Entry, ...] | None = None  # None: the default plan as it is
     tests: tuple[Test, ...] = ()
     bundled: bool = False
     warnings: tuple[Diagnostic, ...] = ()

@@ -9,6 +9,7 @@ from judge.inputs.records import Description
 from judge.inputs.shape import INPUT
 from judge.model import MB, Comparison, Limits, ProblemError, Tolerance
 from judge.problem.folders import listing
+from judge.problem.generate import GENERATE, read_entries
 from judge.problem.record import Problem
 from judge.reading.shapes import BOOLEAN, Either, Located, MapOf, Record, Scalar, Text, choice, read_yaml
 from judge.reading.spelling import nearest, quoted
@@ -64,6 +65,7 @@ SPEC = Record(
             "The absolute or relative error allowed in numbers. Implies `compare: tokens`."
         ),
         "input": INPUT("The input's format, for validation, generated tests and shrinking."),
+        "generate": GENERATE("Adjusts the default plan of generated tests. [] turns them off."),
     }
 )
 
@@ -74,6 +76,7 @@ def read_spec(folder: Path) -> Problem:
     file = _spec_file(files)
     spec = read_yaml(file, SPEC) if file else {}
     limits = _limits(spec, Limits())
+    description = _input(spec, file)
     return Problem(
         id=folder.name,
         folder=folder,
@@ -84,7 +87,8 @@ def read_spec(folder: Path) -> Problem:
         limits=limits,
         language_limits=_language_limits(spec, limits, file),
         comparison=_comparison(spec, file),
-        input=_input(spec, file),
+        input=description,
+        generate=read_entries(spec["generate"], description, file) if file and "generate" in spec else None,
     )
 
 

@@ -19,6 +19,8 @@ from judge.model import (
 )
 from judge.problem.record import Problem
 from judge.workflows.explained import judge_and_explain
+from judge.workflows.generated import ReferenceFails, ToolchainNeeded, hold_to_lock, with_generated
+from judge.workflows.validation import validate_tests
 
 
 def check(engine: Engine, names: list[str], *, raise_errors: bool = False) -> Report:
@@ -26,10 +28,12 @@ def check(engine: Engine, names: list[str], *, raise_errors: bool = False) -> Re
     findings = _Findings(engine, raise_errors)
     workspace = engine.workspace
     started: list[tuple[Solution, Future[Result]]] = []
-    for name in dict.fromkeys(names) or _everything(engine):
+    # The drivers judge one problem while this thread prepares the next.
+    for name in problem_names(engine, names):
         with findings.noting_errors():
             problem = workspace.resolve(name)
             solutions = solutions_to_check(engine, problem)
+            problem = _prepared(engine, problem, solutions, findings)
             findings.warnings += problem.warnings
             if not solutions:
                 message = f"no solution proves this problem's tests; add solutions/{problem.id}/reference.py"
@@ -52,7 +56,27 @@ def solutions_to_check(engine: Engine, problem: Problem) -> list[Solution]:
     return solutions
 
 
-def _everything(engine: Engine) -> list[str]:
+def _prepared(engine: Engine, problem: Problem, solutions: list[Solution], findings: "_Findings") -> Problem:
+    """Validated, and with its generated tests. If those cannot be had, the stored ones are still judged."""
+    findings.warnings += validate_tests(engine, problem, problem.tests)
+    with findings.noting_errors():
+        try:
+            problem = with_generated(engine, problem)
+        except ToolchainNeeded as error:
+            (findings.errors if findings.strict else findings.warnings).append(error.diagnostic)
+        except ReferenceFails as error:
+            if problem.bundled or not any(solution.is_reference for solution in solutions):
+                raise
+            findings.unproved[problem.id] = error  # its own result will show the diff
+        else:
+            findings.warnings += hold_to_lock(problem)
+    return problem
+
+
+def problem_names(engine: Engine, names: list[str]) -> list[str]:
+    """Those given, or else all that the workspace holds."""
+    if names:
+        return list(dict.fromkeys(names))
     if engine.workspace.root is None:
         raise ProblemError(
             "there is no problems/ here or above; use -C DIR, or make a workspace with `judge init`"
@@ -67,12 +91,11 @@ class _Findings:
         self._raise_errors = raise_errors
         self._engine = engine
         strict = engine.options.strict
-        self._strict = (
-            os.environ.get("CI", "").lower() not in ("", "0", "false") if strict is None else strict
-        )
+        self.strict = os.environ.get("CI", "").lower() not in ("", "0", "false") if strict is None else strict
         self.errors: list[Diagnostic] = []
         self.warnings = list(engine.warnings)
         self.results: list[Result] = []
+        self.unproved: dict[str, ReferenceFails] = {}
 
     @contextmanager
     def noting_errors(self) -> Iterator[None]:
@@ -87,13 +110,15 @@ class _Findings:
         self.results.append(result)
         self._engine.listener(Judged(result))
         if result.verdict == Verdict.SKIP:
-            if self._strict:
+            if self.strict:
                 self.errors.append(diagnostic(f"{result.message}; or pass --no-strict", solution.path))
         elif solution.is_reference and result.verdict not in (Verdict.AC, Verdict.JE):
             where = f" on {result.first_failure.name}" if result.first_failure else ""
             raise ProblemError(
                 f"the reference gets {result.verdict}{where}; mend it, or the test", solution.path
             )
+        elif solution.is_reference and result.problem in self.unproved:
+            raise self.unproved[result.problem]  # it passed this time, but no test was generated
 
     def report(self) -> Report:
         return Report(

@@ -5,6 +5,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from judge.engine import Engine
+from judge.engine.once import Once
 from judge.model import (
     Diagnostic,
     Judged,
@@ -18,6 +19,7 @@ from judge.model import (
 )
 from judge.problem.record import Problem
 from judge.workflows.explained import judge_and_explain
+from judge.workflows.generated import generated_tests, hold_to_lock, plan_of, with_generated
 
 
 def submit(engine: Engine, problem: Problem, files: list[Path]) -> Report:
@@ -28,13 +30,34 @@ def submit(engine: Engine, problem: Problem, files: list[Path]) -> Report:
             raise ProblemError(
                 "there are no samples; leave out --samples, or add samples/1.in", problem.folder
             )
-        problem = replace(problem, tests=problem.samples)
+        problem = replace(problem, tests=problem.samples, generate=())
     engine.listener(Planned(len(files)))
     results: list[Result] = []
     errors: list[Diagnostic] = []
-    for outcome in [
-        engine.drivers.submit(judge_and_explain, engine, problem, Solution(file), language) for file in files
-    ]:
+    warnings = [*engine.warnings, *problem.warnings]
+    once: Once[Problem] = Once()
+
+    def generated() -> Problem:
+        whole = with_generated(engine, problem)
+        try:
+            warnings.extend(hold_to_lock(whole))
+        except ProblemError as error:  # the setter's to mend; the answers are still the reference's
+            warnings.append(error.diagnostic)
+        return replace(whole, tests=tuple(generated_tests(whole)))
+
+    def judge(solution: Solution) -> Result:
+        """A solution that fails a stored test does not wait for the generated ones."""
+        stored = judge_and_explain(engine, problem, solution, language)
+        goes_on = stored.verdict == Verdict.AC or (options.all_tests and stored.tests)
+        if not goes_on or not plan_of(engine, problem):
+            return stored
+        rest = judge_and_explain(engine, once.get(None, generated), solution, language)
+        deciding = rest if stored.verdict == Verdict.AC or rest.verdict == Verdict.JE else stored
+        return replace(
+            deciding, tests=stored.tests + rest.tests, test_count=stored.test_count + rest.test_count
+        )
+
+    for outcome in [engine.drivers.submit(judge, Solution(file)) for file in files]:
         try:
             result = outcome.result()
         except ProblemError as error:
@@ -47,6 +70,6 @@ def submit(engine: Engine, problem: Problem, files: list[Path]) -> Report:
     return Report(
         isolation=engine.sandbox.isolation,
         errors=tuple(dict.fromkeys(errors)),
-        warnings=(*engine.warnings, *problem.warnings),
+        warnings=tuple(warnings),
         results=tuple(results),
     )

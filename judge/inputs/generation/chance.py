@@ -1,0 +1,64 @@
+"""Random choices that are the same on every machine and Python version.
+
+Only `getrandbits` of an integer-seeded Mersenne Twister is relied on. `randrange`, `shuffle` and `sample`
+have changed between releases, and floats differ between C libraries.
+"""
+
+import hashlib
+import random
+from collections.abc import Sequence
+from typing import TypeVar
+
+T = TypeVar("T")
+
+_SPARE_BITS = 20  # scaling a draw instead of rejecting it is biased by under 2^-20
+
+
+def seed_of(*names: str | int) -> int:
+    """Under 2^31, so that a generator program in any language can read it as an int."""
+    digest = hashlib.sha256("\0".join(map(str, names)).encode(errors="backslashreplace")).digest()
+    return int.from_bytes(digest[:4], "big") >> 1
+
+
+class Chance:
+    def __init__(self, *names: str | int) -> None:
+        self._bits = random.Random(seed_of(*names)).getrandbits
+
+    def between(self, low: int, high: int) -> int:
+        span = high - low + 1
+        width = span.bit_length() + _SPARE_BITS
+        return low + (self._bits(width) * span >> width)
+
+    def many(self, low: int, high: int, count: int) -> list[int]:
+        span, bits = high - low + 1, self._bits
+        width = span.bit_length() + _SPARE_BITS
+        return [low + (bits(width) * span >> width) for _ in range(count)]
+
+    def one_in(self, odds: int) -> bool:
+        return self.between(1, odds) == 1
+
+    def pick(self, options: Sequence[T]) -> T:
+        return options[self.between(0, len(options) - 1)]
+
+    def picks(self, options: Sequence[T], count: int) -> list[T]:
+        return [options[place] for place in self.many(0, len(options) - 1, count)]
+
+    def magnitude(self, most: int) -> int:
+        """From 0 to `most`, each number of digits about as likely as any other."""
+        return self.between(0, min(most, (1 << self.between(0, most.bit_length())) - 1))
+
+    def shuffled(self, items: Sequence[T]) -> list[T]:
+        mixed, bits = list(items), self._bits
+        for last in range(len(mixed) - 1, 0, -1):
+            other = bits(48) * (last + 1) >> 48
+            mixed[last], mixed[other] = mixed[other], mixed[last]
+        return mixed
+
+    def distinct(self, low: int, high: int, count: int) -> list[int]:
+        """In random order. The range must hold that many."""
+        if high - low < 3 * count:
+            return self.shuffled(range(low, high + 1))[:count]
+        found: dict[int, None] = {}
+        while len(found) < count:
+            found.update(dict.fromkeys(self.many(low, high, count - len(found))))
+        return list(found)

@@ -113,7 +113,10 @@ class Column:
         return codes
 
     def _fitted(self, codes: list[int], low: int, high: int, apart: bool, shared_by: int) -> list[int]:
-        for function, op, least, most in self._aggregates():
+        pinned: list[int] = []  # the places that meet a `min` or `max`, which a sum must leave alone
+        for function, op, least, most in sorted(
+            self._aggregates(), key=lambda it: it[0] not in ("min", "max")
+        ):
             if function == "total":
                 least, most = least // shared_by, most // shared_by
             least, most = least + (op == ">"), most - (op == "<")
@@ -126,17 +129,32 @@ class Column:
             elif function in ("sum", "total"):
                 total = sum(codes)
                 if op != "!=" and ((total > most and op[0] != ">") or (total < least and op[0] != "<")):
-                    codes = self._summing(codes, low, high, most if total > most else least, apart)
+                    codes = self._summing(codes, low, high, most if total > most else least, apart, pinned)
             elif op != "!=" and low <= (edge := most if op[0] == "<" else least) <= high:
                 extreme, opposite = (min, max) if function == "min" else (max, min)
                 if op == "==" or (op[0] == "<") == (function == "max"):  # a bound on every value
                     codes = [opposite(code, edge) for code in codes]
+                    low, high = opposite(low, edge), opposite(high, edge)
                 if op == "==" or (op[0] == "<") == (function == "min"):  # on one of them
                     place = codes.index(extreme(codes))
                     codes[place] = extreme(codes[place], edge)
+                    if not apart and not self._ranges and place not in pinned and self._has_sum():
+                        codes[place] = edge
+                        pinned.append(place)
         return codes
 
-    def _summing(self, codes: list[int], low: int, high: int, target: int, apart: bool) -> list[int]:
+    def _has_sum(self) -> bool:
+        return any(function in ("sum", "total") for function, *_ in self._aggregates())
+
+    def _summing(
+        self, codes: list[int], low: int, high: int, target: int, apart: bool, pinned: list[int]
+    ) -> list[int]:
+        if pinned and len(pinned) < len(codes):
+            free = [code for place, code in enumerate(codes) if place not in pinned]
+            free = with_sum(free, low, high, target - sum(codes[place] for place in pinned), False)
+            for place in sorted(pinned):
+                free.insert(place, codes[place])
+            return free
         if not self._ranges or target > sum(codes):
             return with_sum(codes, low, high, target, apart)
         floors = [least for least, _ in self._ranges]

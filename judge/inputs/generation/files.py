@@ -26,7 +26,8 @@ class Filler:
         self._needs = needs
         self._chance = chance
         self._framing = needs.description.cases
-        self.drawer = Drawer(needs, chance)
+        self._drawer = Drawer(needs, chance)
+        self.capped = False  # whether the size that a file was given kept a case smaller
         spans = needs.spans({})
         self.least_size, self.most_size = (max(1, int(it)) for it in spans.of(needs.size) or (1, SIZE_CAP))
         self.fewest = max(1, self._framing.low)
@@ -82,7 +83,9 @@ class Filler:
         attempts = max(2 * _FULL_SIZE_ATTEMPTS, min(_ATTEMPTS, SIZE_CAP // self.least_size))
         for attempt in range(attempts):
             try:
-                case = self.drawer.case(style, shares | {SIZE: size})
+                self._drawer.capped = False
+                case = self._drawer.case(style, shares | {SIZE: size})
+                self.capped |= self._drawer.capped and failures.total() < _FULL_SIZE_ATTEMPTS
                 return {name: value for name, value in case.items() if name not in shares}
             except Unmet as unmet:
                 if unmet.what == self._needs.size_need.what and size < SIZE_CAP:

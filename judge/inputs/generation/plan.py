@@ -97,7 +97,7 @@ def _large(filler: Filler, has_totals: bool, kind: int) -> Generated:
     is_light = not has_totals and filler.most * filler.most_size <= _BULKY
     cases = filler.file(lambda _: _LARGE[kind], filler.most if kind == 1 or is_light else 1, SIZE_CAP)
     too_many = kind == 1 and filler.most * filler.least_size > SIZE_CAP
-    return Generated(cases, filler.drawer.capped or too_many)
+    return Generated(cases, filler.capped or too_many)
 
 
 def _page(description: Description, filler: Filler, number: int) -> list[Case]:

@@ -76,12 +76,12 @@ class Spans:
         each, count = self.of(inner), self._count(level if expr.op == "total" else level[-1:])
         if expr.op == "len":
             return count
+        # A supposed value is that of one element, not of all.
+        if level and any(it.names[0] in inner.names and self._levels[it.names[0]] for it in self.supposed):
+            return None
         if expr.op in ("min", "max"):
             return each if count and count[0] else None
         if expr.op == "xor" or not (each and count):
-            return None
-        # A supposed value is that of one element, not of all.
-        if level and any(it.names[0] in inner.names and self._levels[it.names[0]] for it in self.supposed):
             return None
         spread = 0
         if (

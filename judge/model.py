@@ -169,12 +169,23 @@ class Result(Struct, frozen=True, kw_only=True):
         return next((test for test in self.tests if test.verdict != Verdict.AC), None)
 
 
+class Agreement(Struct, frozen=True, kw_only=True):
+    """How much of a problem a search of its rules confirmed."""
+
+    problem: str
+    positions: int
+    samples: int
+    samples_too_large: tuple[str, ...] = ()
+    cached: bool = False
+
+
 class Report(Struct, frozen=True, kw_only=True):
     schema: int = 1
     isolation: str = "none"
     errors: tuple[Diagnostic, ...] = ()
     warnings: tuple[Diagnostic, ...] = ()
     results: tuple[Result, ...] = ()
+    exhaustive: tuple[Agreement, ...] = ()
 
     @property
     def status(self) -> int:

@@ -21,6 +21,8 @@ class Problem(Struct, frozen=True, kw_only=True):
     comparison: Comparison = Comparison()
     input: Description | None = None
     generate: tuple[Entry, ...] | None = None  # None: the default plan as it is
+    exhaustive: Description | None = None  # `input`, narrowed to the region that is searched
+    exhaustive_line: int | None = None
     tests: tuple[Test, ...] = ()
     bundled: bool = False
     warnings: tuple[Diagnostic, ...] = ()

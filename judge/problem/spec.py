@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from judge.inputs.records import Description
-from judge.inputs.shape import INPUT
+from judge.inputs.shape import INPUT, VALUES
 from judge.model import MB, Comparison, Limits, ProblemError, Tolerance
 from judge.problem.folders import listing
 from judge.problem.generate import GENERATE, read_entries
@@ -66,6 +66,7 @@ SPEC = Record(
         ),
         "input": INPUT("The input's format, for validation, generated tests and shrinking."),
         "generate": GENERATE("Adjusts the default plan of generated tests. [] turns them off."),
+        "exhaustive": Located(VALUES)("The values for which a search of rules.py checks the reference."),
     }
 )
 
@@ -88,6 +89,8 @@ def read_spec(folder: Path) -> Problem:
         language_limits=_language_limits(spec, limits, file),
         comparison=_comparison(spec, file),
         input=description,
+        exhaustive=_exhaustive(spec, description, file),
+        exhaustive_line=spec.get("exhaustive", (None, None))[1],
         generate=read_entries(spec["generate"], description, file) if file and "generate" in spec else None,
     )
 
@@ -98,6 +101,19 @@ def _input(spec: dict[str, Any], file: Path | None) -> Description | None:
     from judge.inputs.describe import describe
 
     return describe(spec["input"], file)
+
+
+def _exhaustive(
+    spec: dict[str, Any], description: Description | None, file: Path | None
+) -> Description | None:
+    if "exhaustive" not in spec:
+        return None
+    values, line = spec["exhaustive"]
+    if description is None:
+        raise ProblemError("`exhaustive` narrows the values of `input`; add an `input` block", file, line)
+    from judge.inputs.domains import narrow
+
+    return narrow(description, values, file)
 
 
 def _spec_file(files: list[Path]) -> Path | None:

@@ -15,6 +15,7 @@ def render_json(report: Report) -> bytes:
             "errors": [_diagnostic(error) for error in report.errors],
             "warnings": [_diagnostic(warning) for warning in report.warnings],
             "results": [_result(result) for result in report.results],
+            **({"exhaustive": report.exhaustive} if report.exhaustive else {}),
         }
     )
 

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterator
 from itertools import groupby
 
-from judge.model import Report, Verdict
+from judge.model import Agreement, Report, Verdict
 from judge.report.failure import failure_lines
 from judge.report.grid import grid_lines
 from judge.report.screen import Line, Screen, show_diagnostics
@@ -23,6 +23,8 @@ def _body(screen: Screen, report: Report) -> Iterator[Line]:
     for _, results in groupby(report.results, key=lambda result: result.problem):
         yield from grid_lines(screen, list(results))
         yield []
+    for agreement in report.exhaustive:
+        yield from screen.paragraph(_agreed(agreement))
     if any(test.cached for result in report.results for test in result.tests):
         yield from screen.paragraph("* cached; --no-cache runs these again", style="dim")
     skipped = (result.message for result in report.results if result.verdict == Verdict.SKIP)
@@ -33,6 +35,14 @@ def _body(screen: Screen, report: Report) -> Iterator[Line]:
         if not result.as_expected and result.verdict != Verdict.SKIP:
             yield from failure_lines(screen, result)
             yield []
+
+
+def _agreed(agreement: Agreement) -> str:
+    samples = f" and {counted(agreement.samples, 'sample')}" if agreement.samples else ""
+    unsearched = len(agreement.samples_too_large)
+    left = f" ({counted(unsearched, 'sample')} too large to search)" if unsearched else ""
+    found = f"{counted(agreement.positions, 'position')}{samples}{left}{'*' * agreement.cached}"
+    return f"{agreement.problem}: the rules agree on {found}"
 
 
 def _summary(report: Report) -> str:

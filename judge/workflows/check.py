@@ -7,6 +7,7 @@ from contextlib import contextmanager
 
 from judge.engine import Engine
 from judge.model import (
+    Agreement,
     Diagnostic,
     Judged,
     Planned,
@@ -18,6 +19,7 @@ from judge.model import (
     diagnostic,
 )
 from judge.problem.record import Problem
+from judge.workflows.exhaustive import hold_to_rules, unsearched
 from judge.workflows.explained import judge_and_explain
 from judge.workflows.generated import ReferenceFails, ToolchainNeeded, hold_to_lock, with_generated
 from judge.workflows.validation import validate_tests
@@ -28,13 +30,16 @@ def check(engine: Engine, names: list[str], *, raise_errors: bool = False) -> Re
     findings = _Findings(engine, raise_errors)
     workspace = engine.workspace
     started: list[tuple[Solution, Future[Result]]] = []
+    searches: list[Future[Agreement]] = []
     # The drivers judge one problem while this thread prepares the next.
     for name in problem_names(engine, names):
         with findings.noting_errors():
             problem = workspace.resolve(name)
             solutions = solutions_to_check(engine, problem)
             problem = _prepared(engine, problem, solutions, findings)
-            findings.warnings += problem.warnings
+            findings.warnings += [*problem.warnings, *unsearched(problem)]
+            if problem.exhaustive:
+                searches.append(engine.drivers.submit(hold_to_rules, engine, problem))
             if not solutions:
                 message = f"no solution proves this problem's tests; add solutions/{problem.id}/reference.py"
                 findings.warnings.append(diagnostic(message, problem.folder))
@@ -46,6 +51,9 @@ def check(engine: Engine, names: list[str], *, raise_errors: bool = False) -> Re
     for solution, outcome in started:
         with findings.noting_errors():
             findings.add(solution, outcome.result())
+    for search in searches:
+        with findings.noting_errors():
+            findings.add_search(search)
     return findings.report()
 
 
@@ -95,6 +103,7 @@ class _Findings:
         self.errors: list[Diagnostic] = []
         self.warnings = list(engine.warnings)
         self.results: list[Result] = []
+        self.agreements: list[Agreement] = []
         self.unproved: dict[str, ReferenceFails] = {}
 
     @contextmanager
@@ -120,10 +129,17 @@ class _Findings:
         elif solution.is_reference and result.problem in self.unproved:
             raise self.unproved[result.problem]  # it passed this time, but no test was generated
 
+    def add_search(self, search: Future[Agreement]) -> None:
+        try:
+            self.agreements.append(search.result())
+        except ToolchainNeeded as error:
+            (self.errors if self.strict else self.warnings).append(error.diagnostic)
+
     def report(self) -> Report:
         return Report(
             isolation=self._engine.sandbox.isolation,
             errors=tuple(dict.fromkeys(self.errors)),
             warnings=tuple(dict.fromkeys(self.warnings)),
             results=tuple(self.results),
+            exhaustive=tuple(self.agreements),
         )

@@ -22,5 +22,7 @@ def judge_and_explain(
     if not wanted or result.as_expected or result.verdict not in SHRINKABLE:
         return result
     from judge.workflows.counterexample import with_counterexample
+    from judge.workflows.reasons import with_reason
 
-    return engine.pool.submit(with_counterexample, engine, problem, solution.path, result).result()
+    result = engine.pool.submit(with_counterexample, engine, problem, solution.path, result).result()
+    return engine.pool.submit(with_reason, engine, problem, result).result()

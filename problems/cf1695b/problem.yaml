@@ -15,3 +15,7 @@ input:
   values:
     n: 1..50
     a: 1..10^9
+
+exhaustive:
+  n: 1..5
+  a: 1..4

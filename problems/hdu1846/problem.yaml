@@ -11,3 +11,7 @@ input:
   values:
     n: 1..1000
     m: 1..1000
+
+exhaustive:
+  n: 1..60
+  m: 1..20

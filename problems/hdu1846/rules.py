@@ -12,3 +12,7 @@ def moves(position):
 
 def answer(result):
     return "first" if result.wins else "second"
+
+
+def describe(position):
+    return "n={} m={}".format(*position)

@@ -12,3 +12,7 @@ input:
   values:
     n: 1..2000
     m: 1..2000
+
+exhaustive:
+  n: 1..40
+  m: 1..40

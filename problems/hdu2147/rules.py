@@ -13,3 +13,7 @@ def moves(position):
 
 def answer(result):
     return "Wonderful!" if result.wins else "What a pity!"
+
+
+def describe(position):
+    return "the {} x {} board".format(*position)

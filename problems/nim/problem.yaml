@@ -28,3 +28,7 @@ generate:
   - name: balanced-large
     program: balanced.py
     args: [200000]
+
+exhaustive:
+  m: 1..4
+  a: 1..7

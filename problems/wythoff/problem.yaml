@@ -21,3 +21,7 @@ generate:
     count: 2
     program: cold_pairs.py
     args: [1000000000]
+
+exhaustive:
+  a: 0..50
+  b: 0..50

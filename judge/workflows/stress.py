@@ -20,6 +20,7 @@ from judge.model import ProblemError, Report, Result, Verdict, Working, diagnost
 from judge.problem.adding import add_test, folder_for_new_tests
 from judge.problem.record import Problem
 from judge.workflows.explained import SHRINKABLE
+from judge.workflows.reasons import with_reason
 from judge.workflows.shrink import Shrunk, brief_limit, shrink
 from judge.workflows.trials import OracleFails, Trial, Trials
 
@@ -91,7 +92,7 @@ def stress(
         test_count=1,
         counterexample=shrunk.counterexample(name),
     )
-    return replace(report, results=(result,))
+    return replace(report, results=(with_reason(engine, problem, result),))
 
 
 def _smaller(trials: Trials, description: Description, found: Trial) -> Shrunk | None:

@@ -17,6 +17,7 @@ SECTIONS = {
     "Problems": {
         "list": ("browse", "List the problems."),
         "show": ("browse", "Show a problem's statement, limits and samples."),
+        "table": ("table", "Tabulate a game's P and N positions, and state their pattern."),
         "new": ("create", "Add a problem that passes as it stands."),
         "gen": ("gen", "Build the generated tests, and rewrite their lock."),
         "audit": ("audit", "Find bugs that the tests would let through."),

@@ -32,19 +32,19 @@ class PileValues:
             if self._cycle:
                 start, period = self._cycle
                 return self._values[start + (index - start) % period]
-            self._extend()
+            self._extend(needs_cycle=index >= self._limit)
         return self._values[index]
 
     def cycle(self) -> tuple[int, int]:
         """The least pre-period and period."""
         while not self._cycle:
-            self._extend()
+            self._extend(needs_cycle=True)
         start, period = self._cycle
         return start * self._unit, period * self._unit
 
-    def _extend(self) -> None:
+    def _extend(self, needs_cycle: bool) -> None:
         values, takes = self._values, self._takes
-        if len(values) >= self._limit:
+        if len(values) >= self._limit or (needs_cycle and max(takes, default=0) >= self._limit):
             raise LimitError(
                 f"the period of this subtraction game is too long to find within {self._limit:,} positions"
             )

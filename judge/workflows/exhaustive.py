@@ -38,6 +38,7 @@ from judge.workflows.generated import ReferenceFails, ToolchainNeeded, answering
 from judge.workflows.rules import Effort, TooLarge, plan_rules, rules_path, solve
 
 MOST_CASES, MOST_FILES = 20_000, 2_000
+_REGION_EFFORT = Effort(moves=20_000_000, seconds=20)
 _SAMPLE_EFFORT = Effort(positions=100_000, moves=2_000_000, seconds=10, call_seconds=0.5)
 _LEAST_SECONDS = 10  # the reference's speed is not on trial here
 _SHOWN_LINES, _SHOWN_WIDTH = 12, 200
@@ -107,7 +108,9 @@ class _Comparison:
         engine, problem = self._engine, self._problem
         cases = self._cases()
         files = self._files(cases)
-        solved = engine.pool.submit(solve, engine, problem, cases, answers=True).result()
+        solved = engine.pool.submit(
+            solve, engine, problem, cases, answers=True, effort=_REGION_EFFORT
+        ).result()
         self._answers = {id(case): each.answer for case, each in zip(cases, solved, strict=True)}
         results: Iterator[TestResult] = in_order(
             lambda file: engine.pool.submit(self._judge, file), files, 4 * engine.jobs
@@ -126,7 +129,7 @@ class _Comparison:
     def _cases(self) -> list[Case]:
         from judge.inputs.generation.enumeration import enumerate_cases
 
-        found = enumerate_cases(self._region, MOST_CASES, most_steps=60 * MOST_CASES)
+        found = enumerate_cases(self._region, MOST_CASES, most_steps=30 * MOST_CASES)
         if not found.complete:
             complaint = f"is too large to list (the most is {MOST_CASES:,} small cases)"
             raise _region_error(self._problem, f"{complaint}; give every value and length a narrow range")

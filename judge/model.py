@@ -94,6 +94,9 @@ class Comparison(Struct, frozen=True):
     tolerance: Tolerance | None = None
 
 
+NO_ANSWER = Path("/dev/null")  # the answer of an interactive test that has no answer file
+
+
 class Test(Struct, frozen=True):
     name: str
     input: Path

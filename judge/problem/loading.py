@@ -1,6 +1,7 @@
 """A problem's folder and its test data -> Problem."""
 
 import re
+from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -20,13 +21,15 @@ def home_of(folder: Path) -> Path | None:
 def load_folder(folder: Path, *, bundled: bool = False, added_testdata: Path | None = None) -> Problem:
     """`added_testdata` holds a user's own tests for a bundled problem."""
     problem = read_spec(folder)
-    tests = [replace(test, name=_full_name(test.name, folder)) for test in find_tests(folder, "")]
+    find = partial(find_tests, needs_answers=problem.interactor is None)
+    programs = [it.path for it in (problem.checker, problem.interactor, problem.validator) if it]
+    tests = [replace(test, name=_full_name(test.name, folder)) for test in find(folder, "", apart=programs)]
     if home := home_of(folder):
-        tests += find_tests(home / "testdata" / problem.id, "testdata")
+        tests += find(home / "testdata" / problem.id, "testdata")
     if added_testdata:
         # A test that a later release bundles must not break a workspace that already uses its name.
         taken = {test.name for test in tests}
-        for test in find_tests(added_testdata, "testdata"):
+        for test in find(added_testdata, "testdata"):
             tests.append(replace(test, name=f"{test.name}-own") if test.name in taken else test)
     if not tests:
         raise ProblemError("there are no tests; add a pair such as samples/1.in and samples/1.out", folder)

@@ -7,6 +7,8 @@ from msgspec import Struct
 from judge.inputs.generation.entries import Entry
 from judge.inputs.records import Description
 from judge.model import Comparison, Diagnostic, Limits, Test
+from judge.problem.groups import Group
+from judge.problem.jury import JuryProgram, NamedFiles
 
 
 class Problem(Struct, frozen=True, kw_only=True):
@@ -19,6 +21,11 @@ class Problem(Struct, frozen=True, kw_only=True):
     limits: Limits = Limits()
     language_limits: dict[str, Limits] = {}
     comparison: Comparison = Comparison()
+    checker: JuryProgram | None = None
+    interactor: JuryProgram | None = None
+    validator: JuryProgram | None = None
+    files: NamedFiles | None = None
+    groups: tuple[Group, ...] = ()
     input: Description | None = None
     generate: tuple[Entry, ...] | None = None  # None: the default plan as it is
     exhaustive: Description | None = None  # `input`, narrowed to the region that is searched

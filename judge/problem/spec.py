@@ -10,6 +10,8 @@ from judge.inputs.shape import INPUT, VALUES
 from judge.model import MB, Comparison, Limits, ProblemError, Tolerance
 from judge.problem.folders import listing
 from judge.problem.generate import GENERATE, read_entries
+from judge.problem.groups import GROUPS, read_groups
+from judge.problem.jury import FILES, JURY_PROGRAM, read_files, read_program, refuse_contradictions
 from judge.problem.record import Problem
 from judge.reading.shapes import BOOLEAN, Either, Located, MapOf, Record, Scalar, Text, choice, read_yaml
 from judge.reading.spelling import nearest, quoted
@@ -64,6 +66,11 @@ SPEC = Record(
         "tolerance": Located(Either(_error_under(1), _TOLERANCE))(
             "The absolute or relative error allowed in numbers. Implies `compare: tokens`."
         ),
+        "checker": JURY_PROGRAM("A program that decides whether an output is right."),
+        "interactor": JURY_PROGRAM("A program that the solution talks to."),
+        "validator": JURY_PROGRAM("A program that checks inputs, for what `input` cannot say."),
+        "files": FILES("Files that the solution uses instead of stdin and stdout."),
+        "groups": GROUPS("Subtasks, each with its points and tests."),
         "input": INPUT("The input's format, for validation, generated tests and shrinking."),
         "generate": GENERATE("Adjusts the default plan of generated tests. [] turns them off."),
         "exhaustive": Located(VALUES)("The values for which a search of rules.py checks the reference."),
@@ -76,6 +83,7 @@ def read_spec(folder: Path) -> Problem:
     files = [Path(entry.path) for entry in listing(folder)]
     file = _spec_file(files)
     spec = read_yaml(file, SPEC) if file else {}
+    refuse_contradictions(spec, file)
     limits = _limits(spec, Limits())
     description = _input(spec, file)
     return Problem(
@@ -88,6 +96,11 @@ def read_spec(folder: Path) -> Problem:
         limits=limits,
         language_limits=_language_limits(spec, limits, file),
         comparison=_comparison(spec, file),
+        checker=read_program(spec, "checker", file),
+        interactor=read_program(spec, "interactor", file),
+        validator=read_program(spec, "validator", file),
+        files=read_files(spec, file),
+        groups=read_groups(spec.get("groups", []), file),
         input=description,
         exhaustive=_exhaustive(spec, description, file),
         exhaustive_line=spec.get("exhaustive", (None, None))[1],

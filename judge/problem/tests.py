@@ -3,10 +3,11 @@
 import os
 import re
 import stat
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from judge.model import ProblemError, Test, display_path
+from judge.model import NO_ANSWER, ProblemError, Test, display_path
 from judge.problem.folders import is_compiled, natural_key, walk
 
 MAX_TEST_BYTES = 1 << 30
@@ -30,15 +31,19 @@ class _File(NamedTuple):
     entry: os.DirEntry[str]
 
 
-def find_tests(folder: Path, prefix: str) -> list[Test]:
+def find_tests(
+    folder: Path, prefix: str, needs_answers: bool = True, apart: Sequence[Path] = ()
+) -> list[Test]:
     """The tests at and below `folder` in natural order, named `prefix/name`. A missing folder has none."""
     found: dict[str, dict[str, list[_File]]] = {}
     for folders, entry in walk(folder):
+        if any(Path(entry.path).is_relative_to(path) for path in apart):
+            continue  # a checker's own files
         if told := _role_and_name(folders, entry.name):
             role, name = told
             found.setdefault(name.lower(), {}).setdefault(role, []).append(_File(name, entry))
     prefix = prefix.rstrip("/") + "/" if prefix else ""
-    paired = (_pair(found[key], prefix) for key in sorted(found, key=natural_key))
+    paired = (_pair(found[key], prefix, needs_answers) for key in sorted(found, key=natural_key))
     return [test for test in paired if test]
 
 
@@ -60,7 +65,7 @@ def _role_and_name(folders: tuple[str, ...], file_name: str) -> tuple[str, str] 
     return role, "/".join([*parts, stem] if stem else parts) or "test"
 
 
-def _pair(by_role: dict[str, list[_File]], prefix: str) -> Test | None:
+def _pair(by_role: dict[str, list[_File]], prefix: str, needs_answers: bool) -> Test | None:
     # `01` or `1.txt` is whichever half is missing, unless it is the program built from 01.cpp.
     untold = [file for file in by_role.get(_UNTOLD, []) if not is_compiled(file.entry.path)]
     inputs, answers = by_role.get(_INPUT, []), by_role.get(_ANSWER, [])
@@ -71,6 +76,8 @@ def _pair(by_role: dict[str, list[_File]], prefix: str) -> Test | None:
         inputs = untold if answers else [file for file in untold if Path(file.name).name.isdigit()]
     if not inputs and not answers:
         return None
+    if len(inputs) == 1 and not answers and not needs_answers:
+        return Test(prefix + inputs[0].name, _checked(inputs[0].entry), NO_ANSWER)
     for role, files, others, missing, extension in (
         (_INPUT, inputs, answers, _ANSWER, "out"),
         (_ANSWER, answers, inputs, _INPUT, "in"),

@@ -1,0 +1,115 @@
+"""The `groups` key of a spec: subtasks, and which tests belong to them."""
+
+import re
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct
+
+from judge.model import Diagnostic, ProblemError, Test, diagnostic
+from judge.reading.shapes import AtLine, Either, ListOf, Located, Record, Scalar, Text, choice
+from judge.reading.spelling import quoted, suggestion
+
+_KINDS_OF_TEST = ("samples/", "testdata/", "generated/")
+
+
+class Group(Struct, frozen=True, kw_only=True):
+    name: str
+    points: float
+    patterns: tuple[str, ...]
+    needs: tuple[str, ...] = ()
+    each: bool = False  # every test earns its share, instead of all or nothing
+    line: int | None = None
+
+    def holds(self, test: Test) -> bool:
+        return any(_matches(test, pattern) for pattern in self.patterns)
+
+
+def _matches(test: Test, pattern: str) -> bool:
+    names = [test.name.partition("/")[2], *([test.name] if pattern.startswith(_KINDS_OF_TEST) else [])]
+    return any(name == pattern or fnmatchcase(name, pattern) for name in names)
+
+
+def _points(text: str) -> float:
+    if not re.fullmatch(r"[0-9]{1,9}(\.[0-9]*)?", text):
+        raise ValueError("write a number that is not negative, such as `30`")
+    return float(text)
+
+
+_NAMES = Either(Text, ListOf(Text))
+_GROUP = Record(
+    {
+        "name": Text("What reports and `needs` call it."),
+        "points": Scalar(_points, {"type": "number", "minimum": 0})("What it is worth."),
+        "tests": _NAMES("Patterns such as small-*, for what follows the first slash of a test's name."),
+        "needs": _NAMES("Groups that must pass for this one to score."),
+        "scoring": choice({"all": False, "each": True})("all (or nothing), the default, or each test."),
+    },
+    required=["name", "points", "tests"],
+)
+GROUPS = ListOf(Located(_GROUP))
+
+
+def read_groups(given: list[AtLine[dict[str, Any]]], file: Path | None) -> tuple[Group, ...]:
+    groups: dict[str, Group] = {}
+    for keys, line in given:
+        name = keys["name"]
+        if name in groups:
+            message = f"the group {quoted(name)} is already on line {groups[name].line}; rename one of them"
+            raise ProblemError(message, file, line)
+        if not name or not _listed(keys["tests"]):
+            raise ProblemError("a group needs a `name` and at least one pattern in `tests`", file, line)
+        groups[name] = Group(
+            name=name,
+            points=keys["points"],
+            patterns=_listed(keys["tests"]),
+            needs=_listed(keys.get("needs", [])),
+            each=keys.get("scoring", False),
+            line=line,
+        )
+    for group in groups.values():
+        for needed in group.needs:
+            if needed not in groups:
+                message = f"the group {quoted(group.name)} needs {quoted(needed)}, which is no group"
+                raise ProblemError(f"{message}; {suggestion(needed, groups)}", file, group.line)
+    for name, needs in all_needs(tuple(groups.values())).items():
+        if name in needs:
+            message = f"the group {quoted(name)} needs itself, by a circle of `needs`; remove one of them"
+            raise ProblemError(message, file, groups[name].line)
+    return tuple(groups.values())
+
+
+def _listed(names: str | list[str]) -> tuple[str, ...]:
+    return tuple(filter(None, [names] if isinstance(names, str) else names))
+
+
+def all_needs(groups: Sequence[Group]) -> dict[str, set[str]]:
+    """For each group, those that it needs at first or second hand."""
+    needs = {group.name: set(group.needs) for group in groups}
+    for middle, further in needs.items():
+        for known in needs.values():
+            if middle in known:
+                known |= further
+    return needs
+
+
+def check_membership(groups: Sequence[Group], tests: Sequence[Test], file: Path | None) -> list[Diagnostic]:
+    """Given all of a problem's tests: raises for a group with none, and warns of what else goes unmatched."""
+    warnings = []
+    for group in groups:
+        idle = [pattern for pattern in group.patterns if not any(_matches(test, pattern) for test in tests)]
+        if idle:
+            example = quoted(tests[-1].name.partition("/")[2])
+            message = f"in the group {quoted(group.name)}, {quoted(idle[0])} matches no test"
+            message += f"; a pattern matches what follows the first slash of a name, such as {example}"
+            if len(idle) == len(group.patterns):
+                raise ProblemError(message, file, group.line)
+            warnings.append(diagnostic(message, file, group.line))
+    scored = (test for test in tests if groups and not test.name.startswith("samples/"))
+    if loose := [test.name for test in scored if not any(group.holds(test) for group in groups)]:
+        named = ", ".join(loose[:3]) + (f" and {len(loose) - 3} more" if loose[3:] else "")
+        message = f"no group holds {named}; a failure there costs no points, so add a pattern that matches"
+        warnings.append(diagnostic(message, file, groups[0].line))
+    return warnings

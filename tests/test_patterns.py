@@ -82,6 +82,12 @@ def test_residues_are_of_the_value_and_not_of_its_place():
     )
 
 
+def test_a_lone_cold_position_is_named():
+    assert pattern(lambda n: n != 5, range(21)).text.startswith(
+        "P exactly when n = 5; period 1, pre-period 6"
+    )
+
+
 def test_too_little_evidence_is_no_pattern():
     assert pattern(lambda n: n % 4 != 0, range(7)) is None
     assert pattern(lambda n, m: n != m, range(3), range(3)) is None

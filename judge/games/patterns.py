@@ -21,6 +21,9 @@ def find_pattern(axes: Sequence[Axis], values: list[int], grundy: bool) -> Patte
         first = axes[0].span.start
         start = first + skipped if skipped else 0
         text = _describe(axes[0].label, lambda n: values[n - first], first + skipped, start, period, grundy)
+        cold = [first + at for at in range(skipped) if not values[at]]
+        if not grundy and period == 1 and values[-1] and len(cold) == 1:
+            text = f"P exactly when {axes[0].label} = {cold[0]}; {text.partition('; ')[2]}"
         return Pattern(f"{text}; {reach}", period, start)
     for skipped in range(_MOST_SKIPPED + 1 if len(axes) == 2 else 1):
         inner = [Axis(axis.name, axis.span[skipped:], axis.entry) for axis in axes]

@@ -34,7 +34,7 @@ def names(result):
 def test_the_default_plan_follows_the_stored_tests(root, write, cli):
     write({SPEC: INPUT})
     found = names(judge.submit("p", root / "right.py", workspace=root))
-    assert found[:3] == ["samples/1", "generated/bounds-1", "generated/large-1"]
+    assert found[:3] == ["samples/1", "generated/bounds-1", "generated/bounds-2"]
     assert len(found) == 16
     assert judge.submit("p", root / "wrong.py", workspace=root).verdict == "WA"
     assert cli("submit", "p", "wrong.py", "--samples").returncode == 0

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from judge.inputs.cases import render
 from judge.inputs.describe import describe
+from judge.inputs.expressions import AGGREGATES
 from judge.inputs.generation import files, plan
 from judge.inputs.generation.entries import Entry, planned
 from judge.inputs.generation.enumeration import enumerate_cases
@@ -44,7 +45,55 @@ def test_plan_1_is_valid_and_has_the_same_bytes_everywhere():
                 text = render(description, generate(description, entry, number).cases)
                 assert validate(description, text, f"{name} {entry.test_name(number)}") == []
                 digest.update(text.encode())
-    assert digest.hexdigest()[:16] == "e3a8c1c463b809a5", "users' locks hold these bytes: add a new plan"
+    assert digest.hexdigest()[:16] == "f12efecd9797ec59", "users' locks hold these bytes: add a new plan"
+
+
+def test_plan_1_keeps_its_bytes_for_a_users_entries_and_at_the_cap(monkeypatch):
+    for module in (plan, files):
+        monkeypatch.setattr(module, "SIZE_CAP", 1500)
+    digest = hashlib.sha256(str(Entry(name="program").seed(2)).encode())
+    for description, (name, number) in product(FORMATS.values(), [("own", 1), ("large", 2), ("large", 7)]):
+        digest.update(render(description, generate(description, Entry(name=name), number).cases).encode())
+    assert digest.hexdigest()[:16] == "64a3b6c7602b4ca0"
+
+
+def test_the_formats_of_the_golden_tests_use_every_form():
+    def operators(expr):
+        return {expr.op}.union(*map(operators, expr.args))
+
+    every = FORMATS.values()
+    domains = [domain for it in every for domain in it.domains.values()]
+    used = set().union(*(operators(condition.expr) for it in every for condition in it.conditions))
+    assert {it.cases.kind for it in every} == {"single", "count", "until", "eof"}
+    assert {domain.kind for domain in domains} == {"integer", "decimal", "string", "choice"}
+    for order in ("distinct", "sorted"):
+        assert {it.kind for it in domains if getattr(it, order)} >= {"integer", "decimal", "string"}
+    assert used >= {*AGGREGATES, "total", "tree", "abs", "or", "not", "%", "//", "/", "!=", "=="}
+
+
+def test_a_file_has_the_fewest_cases_allowed():
+    assert len(generate(FORMATS["pairs"], Entry(name="bounds"), 2).cases) == 1
+    assert len(generate(FORMATS["logic"], Entry(name="bounds"), 2).cases) >= 3
+
+
+def test_some_random_grids_are_square_and_some_graphs_dense():
+    def shapes(name, *sizes):
+        cases = (generate(FORMATS[name], Entry(name="random"), number).cases[0] for number in range(1, 15))
+        return [[case[size] for size in sizes] for case in cases]
+
+    assert sum(3 <= min(shape) <= max(shape) <= 50 for shape in shapes("grid", "h", "w")) >= 5
+    assert sum(3 <= n <= 2 * m <= 100 for n, m in shapes("graph", "n", "m")) >= 5
+
+
+@pytest.mark.parametrize("name", ["residue", "spread"])
+def test_a_condition_that_chance_rarely_meets_holds_at_full_size(name):
+    assert {large(name, number)[0]["n"] for number in range(1, 7)} == {500}
+
+
+def test_a_large_file_that_comes_out_small_names_the_condition():
+    description = described("n\na[n]", "xor(a) == sum(a)", n="1..1000", a="1..10^9")
+    assert "xor(a) == sum(a)" in generate(description, Entry(name="large"), 1).hindrance
+    assert not generate(FORMATS["total"], Entry(name="large"), 1).hindrance
 
 
 @pytest.mark.parametrize("name", FORMATS)

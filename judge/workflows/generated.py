@@ -59,6 +59,7 @@ class _Made(Struct, frozen=True):
 
     digest: str
     capped: bool = False
+    hindrance: str = ""
 
 
 def with_generated(engine: Engine, problem: Problem) -> Problem:
@@ -136,6 +137,7 @@ class _Generation:
         programs = {entry.name: self._build(entry.program, "generator") for entry in entries if entry.program}
         started: list[Future[Test]] = []
         capped = []
+        hindered: dict[str, list[str]] = {}
         try:
             for entry in sorted(entries, key=lambda entry: entry.program is None):
                 for number in range(1, entry.count + 1):
@@ -145,6 +147,8 @@ class _Generation:
                         made = self._built_in(entry, number)
                         self._validate(entry.test_name(number), made, problem.spec_file)
                         capped += [entry.test_name(number)] * made.capped
+                        if made.hindrance:
+                            hindered.setdefault(made.hindrance, []).append(entry.test_name(number))
                         work = partial(self._answered, reference, entry.test_name(number), made)
                     started.append(engine.pool.submit(work))
             tests = sorted((each.result() for each in started), key=lambda test: natural_key(test.name))
@@ -152,6 +156,7 @@ class _Generation:
             for each in started:
                 each.cancel()
         warnings = [diagnostic(_cap_warning(capped), problem.spec_file)] if capped else []
+        warnings += [diagnostic(_small_warning(*each), problem.spec_file) for each in hindered.items()]
         for entry in entries:  # a generator's habit is named once
             habits = (self._stray[entry.test_name(number)] for number in range(1, entry.count + 1))
             warnings += next(filter(None, habits), [])
@@ -191,7 +196,7 @@ class _Generation:
         with ONE_FILE_AT_A_TIME:
             file = generate(self._problem.input, entry, number, self._problem.spec_file)
             path = self._engine.store.add_file([render(self._problem.input, file.cases).encode()])
-        return self._record(key, _Made(path.name, file.capped))
+        return self._record(key, _Made(path.name, file.capped, file.hindrance))
 
     def _from_program(self, reference: Program, program: Program, entry: Entry, number: int) -> Test:
         name, arguments = entry.test_name(number), [*entry.args, str(entry.seed(number))]
@@ -256,6 +261,13 @@ class _Generation:
 def _failure(who: str, result: TestResult) -> str:
     said = "".join(f"\n{line}" for line in result.stderr.splitlines()[-6:])
     return f"{who} gets {result.verdict} ({result.message}); mend it{said}"
+
+
+def _small_warning(hindrance: str, names: list[str]) -> str:
+    return (
+        f"{', '.join(names)} came out small, as no way was found to meet {hindrance} at full size; "
+        "under `generate`, give `large` a generator `program`"
+    )
 
 
 def _cap_warning(names: list[str]) -> str:

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from judge.engine import Engine
 from judge.inputs.cases import render
 from judge.inputs.expressions import constant, tighter
-from judge.inputs.generation.entries import Entry
+from judge.inputs.generation.entries import Entry, has_few_cases
 from judge.inputs.generation.plan import generate, hunt
 from judge.inputs.records import Description, Expr
 from judge.inputs.validate import is_valid, parse
@@ -22,7 +22,7 @@ from judge.problem.record import Problem
 from judge.workflows.shrink import shrink
 from judge.workflows.trials import OracleFails, Trial, Trials
 
-_FILES, _FILES_OF_FEW_CASES, _FEW_CASES = 64, 200, 10
+_FILES, _FILES_OF_FEW_CASES = 64, 200
 _MOST_NUMBERS, _MOST_PINNINGS = 4, 20
 _SHRINK_SECONDS = 10  # only a guard: most end far sooner, and so end alike in every run
 _HANG_SECONDS = 0.4
@@ -38,7 +38,7 @@ class HoleSearch:
         self._problem = problem
         self._reference = reference
         self._seed = seed
-        self._has_few_cases = problem.input.cases.high < _FEW_CASES
+        self._has_few_cases = has_few_cases(problem.input)
         self._pinned: dict[_Pinning, list[str]] = {}
         self._proofs: dict[str, str | None] = {}  # each input that proved a hole -> where it was saved
 

@@ -11,7 +11,7 @@ from judge.inputs.generation.patterns import Pattern, distinct_run, run_of, with
 from judge.inputs.generation.spans import measure
 from judge.inputs.generation.strings import made_distinct, strings_of
 from judge.inputs.generation.windows import Window, decoded, no_value
-from judge.inputs.records import Case
+from judge.inputs.records import Case, Expr
 
 _REDRAWS = 6
 _SOLVED_ROWS = 40
@@ -141,7 +141,23 @@ class Column:
                     if not apart and not self._ranges and place not in pinned and self._has_sum():
                         codes[place] = edge
                         pinned.append(place)
+        for modulus, rest in self._residues():
+            target = sum(codes) - (sum(codes) - rest) % modulus
+            least = low * len(codes) + apart * len(codes) * (len(codes) - 1) // 2
+            codes = self._summing(codes, low, high, target + modulus * (target < least), apart, pinned)
         return codes
+
+    def _residues(self) -> Iterator[tuple[int, int]]:
+        """Each `sum(this) % modulus == rest` whose two numbers are decided."""
+        own = Expr("sum", (Expr("name", text=self._name),))
+        for need in self._needs.closing[self._name] if self._domain.kind == "integer" else ():
+            left = need.expr.args[0] if need.expr.op == "==" else need.expr
+            if left.op == "%" and left.args[0] == own:
+                parts = (left.args[1], need.expr.args[1])
+                if all(name in self._scope for part in parts for name in part.names):
+                    modulus, rest = (evaluate(part, self._scope) for part in parts)
+                    if type(modulus) is int and type(rest) is int and modulus > 0:
+                        yield modulus, rest
 
     def _has_sum(self) -> bool:
         return any(function in ("sum", "total") for function, *_ in self._aggregates())

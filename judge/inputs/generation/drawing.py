@@ -33,6 +33,7 @@ class Style(Struct, frozen=True):
     values: tuple[Pattern, ...]
     trees: tuple[TreeShape, ...] = TREE_SHAPES
     first_size: Literal["any", "root", "least"] = "any"  # of two that a condition plays against each other
+    reach: int = 0  # if set, every size is near this, so that a grid is square and a graph is dense
 
 
 class Drawer:
@@ -92,6 +93,9 @@ class Drawer:
         lean = self._style.first_size if name == self._first_size else "any"
         if lean == "root" or (lean == "least" and self._trades):
             code = low if lean == "least" else max(low, math.isqrt(max(0, high)))
+        elif self._style.reach and name in self._needs.sizes:
+            top = min(high, low + self._style.reach)
+            code = chance.between((low + top) // 2, top)
         else:
             code = one_value(chance, self._pattern(name), low, high, self._earlier[-3:])
         if low < code < high and name in self._needs.gappy:

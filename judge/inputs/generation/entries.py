@@ -11,8 +11,8 @@ PLAN_VERSION = "1"
 SIZE_CAP = 2_000_000  # values in a file; a string counts one for every four characters
 
 _FEW_CASES = 10
-_COUNTS = {"bounds": 1, "small": 2, "ties": 2, "random": 4, "large": 6}
-_COUNTS_WITH_FEW_CASES = {"bounds": 5, "small": 8, "ties": 4, "random": 7, "large": 6}
+_COUNTS = {"bounds": 2, "small": 2, "ties": 2, "random": 4, "large": 6}
+_COUNTS_WITH_FEW_CASES = {"bounds": 5, "small": 8, "ties": 4, "random": 14, "large": 6}
 
 
 class Entry(Struct, frozen=True, kw_only=True):
@@ -30,10 +30,15 @@ class Entry(Struct, frozen=True, kw_only=True):
         return seed_of(self.name, number)
 
 
+def has_few_cases(description: Description) -> bool:
+    """Then it takes more files to try as many cases."""
+    return description.cases.high < _FEW_CASES
+
+
 def default_counts(description: Description | None) -> dict[str, int]:
     if description is None:
         return {}
-    return _COUNTS_WITH_FEW_CASES if description.cases.high < _FEW_CASES else _COUNTS
+    return _COUNTS_WITH_FEW_CASES if has_few_cases(description) else _COUNTS
 
 
 def planned(adjustments: tuple[Entry, ...] | None, description: Description | None) -> list[Entry]:

@@ -10,10 +10,13 @@ from judge.inputs.generation.chance import Chance
 from judge.inputs.generation.drawing import Drawer, Style
 from judge.inputs.generation.entries import SIZE_CAP
 from judge.inputs.generation.needs import SIZE, Needs, Unmet
+from judge.inputs.generation.patterns import Pattern
 from judge.inputs.records import Case, Description
 from judge.inputs.validate import is_valid
 
-_ATTEMPTS, _FULL_SIZE_ATTEMPTS, _FILE_ATTEMPTS = 300, 4, 30
+# Before a case is made smaller: a condition that chance does not meet often holds for values that are alike.
+_FULL_SIZE_RETRIES: tuple[Pattern, ...] = ("random", "random", "random", "tiny", "constant", "low")
+_ATTEMPTS, _FULL_SIZE_ATTEMPTS, _FILE_ATTEMPTS = 300, 1 + len(_FULL_SIZE_RETRIES), 30
 _RETRY_SIZE = 300
 _MOST_DRAWN = 3000  # further cases of a file repeat these
 _ANY = Style(("random", "scaled", "tiny", "high"), ("random", "random", "scaled", "tiny", "edges", "related"))
@@ -28,6 +31,7 @@ class Filler:
         self._framing = needs.description.cases
         self._drawer = Drawer(needs, chance)
         self.capped = False  # whether the size that a file was given kept a case smaller
+        self.hindrance = ""  # the first need for which a case was made smaller
         spans = needs.spans({})
         self.least_size, self.most_size = (max(1, int(it)) for it in spans.of(needs.size) or (1, SIZE_CAP))
         self.fewest = max(1, self._framing.low)
@@ -93,8 +97,11 @@ class Filler:
                     continue
                 failures[unmet.what, unmet.line] += 1
             if failures.total() < _FULL_SIZE_ATTEMPTS:
-                style = Style(style.sizes, ("random",), style.trees)
+                retry = _FULL_SIZE_RETRIES[failures.total() - 1]
+                style = Style(style.sizes, (retry,), style.trees, reach=style.reach)
             elif failures.total() == _FULL_SIZE_ATTEMPTS:
+                if min(size, self.most_size) > max(_RETRY_SIZE, self.least_size):
+                    self.hindrance = self.hindrance or failures.most_common(1)[0][0][0]
                 style, size = _ANY, max(min(size, _RETRY_SIZE), self.least_size)
             elif attempt > attempts // 2 and (first or self.fewest == 1):
                 shares = left  # an even share may be less than any case takes

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from judge.inputs.generation.chance import Chance
 from judge.inputs.generation.drawing import Style
-from judge.inputs.generation.entries import SIZE_CAP, Entry
+from judge.inputs.generation.entries import SIZE_CAP, Entry, has_few_cases
 from judge.inputs.generation.enumeration import enumerate_cases
 from judge.inputs.generation.files import Filler, pack
 from judge.inputs.generation.needs import Needs, Unmet
@@ -27,13 +27,16 @@ _TINY = Style(("tiny",), ("tiny",))
 _TIES = Style(("tiny", "scaled", "random"), ("ties", "ties", "constant", "tiny"))
 _RELATED = Style(("tiny", "scaled", "random"), ("related",))
 _MIXED = Style(("random", "scaled"), ("random", "random", "scaled", "related", "ties", "rising", "falling"))
+_DENSE = {reach: Style(("tiny", "scaled"), ("random",), reach=reach) for reach in (4, 7, 12, 20, 40)}
 # A style, and the most values in a case.
 _RANDOM = (
-    (Style(("random",), ("scaled",)), 12),
+    (Style(("tiny", "scaled"), ("scaled", "random"), reach=6), 40),
     (_RELATED, 40),
     (Style(("random",), ("random",)), 2000),
     (_MIXED, _MODEST),
     (_RELATED, 200),
+    (Style(("random",), ("scaled",)), 12),
+    *((style, 2000) for style in _DENSE.values()),
 )
 _LARGE = (
     Style(("high",), ("random",), ("random",)),
@@ -43,12 +46,16 @@ _LARGE = (
     Style(("high",), ("falling",), ("caterpillar",), "root"),
     Style(("high",), ("edges",), ("binary",), "least"),
 )
-_HUNTING = (_TIES, _RELATED, _RELATED, _MIXED, _MIXED, _EDGES, _TINY, Style(("random",), ("scaled",)))
+_HUNTING = (
+    *(_TIES, _RELATED, _RELATED, _MIXED, _MIXED, _EDGES, _TINY, Style(("random",), ("scaled",))),
+    *(_DENSE[reach] for reach in (4, 7, 20)),
+)
 
 
 class Generated(Struct, frozen=True):
     cases: list[Case]
     capped: bool = False  # SIZE_CAP kept it from the largest size that the bounds allow
+    hindrance: str = ""  # what could be met only at a smaller size
 
 
 def generate(description: Description, entry: Entry, number: int, spec: Path | None = None) -> Generated:
@@ -60,6 +67,8 @@ def generate(description: Description, entry: Entry, number: int, spec: Path | N
             return _large(filler, bool(Needs(description).totals), (number - 1) % len(_LARGE))
         if entry.name == "small" and (page := _page(description, filler, number)):
             return Generated(page)
+        if entry.name == "bounds" and number == (5 if has_few_cases(description) else 2):
+            return Generated(filler.file(lambda _: _EDGES, filler.fewest, _MODEST))
         if entry.name == "bounds":
             start = (number - 1) * min(_MANY, filler.most)
             styles = dict(enumerate(_BOUNDS, -start))
@@ -97,7 +106,7 @@ def _large(filler: Filler, has_totals: bool, kind: int) -> Generated:
     is_light = not has_totals and filler.most * filler.most_size <= _BULKY
     cases = filler.file(lambda _: _LARGE[kind], filler.most if kind == 1 or is_light else 1, SIZE_CAP)
     too_many = kind == 1 and filler.most * filler.least_size > SIZE_CAP
-    return Generated(cases, filler.capped or too_many)
+    return Generated(cases, filler.capped or too_many, filler.hindrance)
 
 
 def _page(description: Description, filler: Filler, number: int) -> list[Case]:

@@ -8,7 +8,7 @@ def start(n, m):
 def moves(position):
     n, m = position
     left, down, diagonal = (n, m - 1), (n - 1, m), (n - 1, m - 1)
-    return [board for board in (left, down, diagonal) if 0 not in board]
+    return [board for board in (left, down, diagonal) if min(board) >= 1]
 
 
 def answer(result):

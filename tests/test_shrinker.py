@@ -5,6 +5,7 @@ from collections import Counter
 from contextlib import suppress
 from decimal import Decimal
 from functools import reduce
+from itertools import combinations
 from operator import xor
 from random import Random
 
@@ -116,3 +117,19 @@ def test_whatever_is_tried_validates(kind, seed):
         description, cases, lambda it: it == cases or zlib.crc32(repr(it).encode()) % 4 == 0, 25
     )
     assert validate(description, shrinker.text()) == []
+
+
+def test_a_huge_sparse_graph_gives_way_to_a_small_dense_one():
+    def has_triangle(u, v, **_):
+        edges = set(map(frozenset, zip(u, v, strict=True)))
+        few = sorted({*u[:40], *v[:40]})
+        return len(u) > 10_000 or any(
+            {frozenset(it) for it in combinations(three, 2)} <= edges for three in combinations(few, 3)
+        )
+
+    description = described(
+        r'{format: "n m\n(u v)[m]", values: {n: 2..10^5, m: 1..10^5, u: 1..n, v: 1..n}, require: [u != v]}'
+    )
+    path = {"n": 12_001, "m": 12_000, "u": list(range(1, 12_001)), "v": list(range(2, 12_002))}
+    (best,) = shrunk(description, [path], in_any(has_triangle), most_runs=200).best
+    assert best["m"] == 3

@@ -6,7 +6,7 @@ from judge.inputs.expressions import conjuncts
 from judge.inputs.levels import Meanings
 from judge.inputs.records import Condition, Description, Domain, Expr
 from judge.inputs.table import Table
-from judge.inputs.validate import _checked
+from judge.inputs.validate import table_of
 
 _Goal = tuple[str, Expr | int]  # in words, and what a test must hold: a condition, or a number of cases
 _ONE = Expr("int", text="1")
@@ -16,15 +16,17 @@ def unreached_bounds(description: Description, texts: Iterable[str]) -> list[str
     """In words. The texts are valid files; they are read only until every bound is reached."""
     goals = list(_goals(description))
     for text in texts:
-        checked = _checked(description, text, None)
-        goals = [goal for goal in goals if not _is_met(goal[1], checked.table, checked.split.cases)]
+        table = table_of(description, text)
+        goals = [goal for goal in goals if not _is_met(goal[1], table)]
         if not goals:
             break
     return list(dict.fromkeys(words for words, _ in goals))
 
 
-def _is_met(goal: Expr | int, table: Table, cases: int) -> bool:
-    return goal == cases if isinstance(goal, int) else any(table.values(goal, table.meanings.level(goal)))
+def _is_met(goal: Expr | int, table: Table) -> bool:
+    if isinstance(goal, int):
+        return goal == table.case_count
+    return any(table.values(goal, table.meanings.level(goal)))
 
 
 def _goals(description: Description) -> Iterator[_Goal]:

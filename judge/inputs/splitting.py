@@ -2,19 +2,20 @@
 
 import math
 import re
-from bisect import bisect_right
-from collections.abc import Sequence
+from array import array
+from collections.abc import Callable, Mapping
 from decimal import Decimal
-from itertools import accumulate
 from typing import Any
 
 from judge.inputs.domains import INTEGER
 from judge.inputs.expressions import bounds, evaluate
 from judge.inputs.levels import Level, levels_of
 from judge.inputs.records import Description, Domain, Expr, Line, Variant
+from judge.inputs.tokens import Tokens
 from judge.reading.spelling import quoted
 
 _is_integer = re.compile(INTEGER).fullmatch
+_BATCH = 20_000  # tokens that are held as a string each
 
 
 class Invalid(Exception):
@@ -25,27 +26,18 @@ class Invalid(Exception):
         self.token = token
 
 
-class Tokens:
-    def __init__(self, text: str) -> None:
-        self.words = text.split()
-        self._line_widths = list(map(len, map(str.split, text.split("\n"))))
-        self.widths = list(filter(None, self._line_widths))  # of the lines that are not blank
-        self.blank_lines = len(self._line_widths) - len(self.widths) - (text[-1:] in ("\n", ""))
-
-    def line_of(self, token: int) -> int:
-        return bisect_right(list(accumulate(self._line_widths)), min(token, len(self.words) - 1)) + 1
-
-
 class Split:
-    """`columns` holds each name's tokens over the whole file; with `places`, their indexes instead.
+    """Each name's tokens go to its taker in batches. With no takers, `columns` holds their indexes.
 
     `counts` holds, for each level, how many values lie in each entry of the level above.
     """
 
-    def __init__(self, description: Description, tokens: Tokens, *, places: bool = False) -> None:
+    def __init__(
+        self, description: Description, tokens: Tokens, takers: Mapping[str, Callable[[list[Any]], None]]
+    ) -> None:
         self._description = description
         self._words, self._widths = tokens.words, tokens.widths
-        self._source: Sequence[Any] = range(len(tokens.words)) if places else tokens.words
+        self._source: Any = tokens.words if takers else range(len(tokens.words))
         self._row = self._at = 0
         self._scope: dict[str, Any] = {}
         self._scope_places: dict[str, int] = {}
@@ -53,25 +45,36 @@ class Split:
         lengths = [line.repeat for line in lines] + [field.length for line in lines for field in line.fields]
         self._sizes = {name for length in lengths if length for name in length.names}
         levels = levels_of(lines)
-        self.columns: dict[str, list[Any]] = {name: [] for name in levels}
+        is_compact = not takers and not any(line.tags for line in lines)  # indexes, and none absent
+        self.columns: dict[str, Any] = {name: array("I") if is_compact else [] for name in levels}
         self.columns |= {line.tags: [] for line in lines if line.tags}
+        self._takers = takers
+        self._hand_over_at = _BATCH
         self._lengths: dict[str, list[int]] = {name: [] for name in levels}
         self._repeats: dict[int, list[int]] = {line.line: [] for line in lines}
         self.cases = self.empty_lines = 0
         self._read_file()
+        self._hand_over()
         self.counts: dict[Level, list[int]] = {}
         for line in lines:
             if line.repeat:
                 self.counts[(line.repeat,)] = self._repeats[line.line]
             self.counts |= {levels[it.name]: self._lengths[it.name] for it in line.fields if it.length}
 
+    def _hand_over(self) -> None:
+        self._hand_over_at = self._at + _BATCH
+        for name, taker in self._takers.items():
+            if column := self.columns[name]:
+                taker(column)
+                column.clear()
+
     def _read_file(self) -> None:
         framing, lines = self._description.cases, self._description.lines
         words, widths = self._words, self._widths
         most = 1 if framing.kind == "single" else len(widths)
         if framing.kind == "count":
-            if widths[:1] != [1] or not _is_integer(words[0]):
-                found = quoted(" ".join(words[: widths[0]][:20])) if words else "nothing"
+            if not widths or widths[0] != 1 or not _is_integer(words[0]):
+                found = quoted(" ".join(words[0 : min(20, widths[0])])) if words else "nothing"
                 raise Invalid(f"the first line must hold the number of cases alone, but holds {found}", 0)
             self._row = self._at = 1
             self._check_count(most := int(words[0]), 0)
@@ -107,18 +110,24 @@ class Split:
 
     def _read_alike(self, variants: list[Variant], most: int, end: list[str]) -> int:
         """Takes groups of lines of fixed widths in bulk, if they are all in order. Returns how many."""
-        pattern = [len(variant.fields) for variant in variants]
+        pattern = array("I", [len(variant.fields) for variant in variants])
         count = min(most, (len(self._widths) - self._row - bool(end)) // len(pattern))
-        stride, start = sum(pattern), self._at
-        stop = start + stride * count
         if count <= 0 or self._widths[self._row : self._row + count * len(pattern)] != pattern * count:
             return 0
-        firsts = (self._words[start + place : stop : stride] for place in range(len(end)))
-        if len(end) == pattern[0] and tuple(end) in zip(*firsts, strict=True):
-            return 0
-        for place, field in enumerate(field for variant in variants for field in variant.fields):
-            self.columns[field.name] += self._source[start + place : stop : stride]
-        self._row, self._at = self._row + count * len(pattern), stop
+        stride = sum(pattern)
+        for done in range(0, count, _BATCH):
+            groups = min(_BATCH, count - done)
+            batch = slice(self._at, self._at + stride * groups)
+            if len(end) == pattern[0]:
+                words = self._words[batch]
+                if tuple(end) in zip(*(words[place::stride] for place in range(len(end))), strict=True):
+                    return done
+            taken = self._source[batch]
+            for place, field in enumerate(field for variant in variants for field in variant.fields):
+                self.columns[field.name].extend(taken[place::stride])
+            self._row, self._at = self._row + groups * len(pattern), batch.stop
+            if self._at > self._hand_over_at:
+                self._hand_over()
         return count
 
     def _plan(self, variant: Variant) -> list[tuple[Any, ...]]:
@@ -162,7 +171,11 @@ class Split:
             if length:
                 count = self._length(length)
                 lengths.append(count)
-                column += source[at : min(at + count, stop)]
+                while count > _BATCH and at < stop:
+                    column.extend(source[at : min(at + _BATCH, stop)])
+                    self._hand_over()
+                    at, count = at + _BATCH, count - _BATCH
+                column.extend(source[at : min(at + count, stop)])
                 at += count
                 continue
             if at < stop:
@@ -176,6 +189,8 @@ class Split:
             self.empty_lines += 1
         elif at == stop:
             self._row, self._at = self._row + 1, at
+            if at > self._hand_over_at:
+                self._hand_over()
         else:
             raise self._misfit(line, at - start)
 

@@ -1,8 +1,9 @@
 """A file's values as one flat column a name, so that an expression is worked out for all cases at once."""
 
+from array import array
 from collections.abc import Iterator
 from itertools import accumulate, chain, pairwise, repeat
-from typing import Any
+from typing import Any, cast
 
 from judge.inputs.expressions import AGGREGATES, OPERATORS, evaluate, is_tree
 from judge.inputs.levels import Level, Meanings
@@ -15,7 +16,8 @@ class Table:
         self._description = description
         self._split = split
         self.meanings = Meanings(description.lines, description.domains)
-        self.columns = split.columns
+        self.columns: dict[str, Any] = split.columns  # lists, or arrays where they are long
+        self.case_count = split.cases
         # Only kinds of line, and the least or greatest of nothing, leave a value absent.
         self._has_gaps = any(line.tags for line in description.lines)
 
@@ -38,7 +40,7 @@ class Table:
 
     def _own_values(self, expr: Expr, level: Level) -> list[Any]:
         if expr.op == "name":
-            return self.columns[expr.text]
+            return cast(list[Any], self.columns[expr.text])
         inner = self.meanings.level(expr.args[-1])
         if expr.op in OPERATORS or (expr.op == "len" and inner == level):
             function = OPERATORS.get(expr.op, len)
@@ -69,10 +71,11 @@ class Table:
             for variant in line.variants:
                 for field in variant.fields:
                     column, level = self.columns[field.name], self.meanings.levels[field.name]
+                    column = column.tolist() if isinstance(column, array) else column
                     for depth in range(len(level), 0, -1):
                         column = list(self.groups(column, level[:depth]))
                         if depth == 2 and line.tags:
                             rows = zip(column, self.columns[line.tags], strict=True)
-                            column = [array if tag == variant.tag else None for array, tag in rows]
+                            column = [row if tag == variant.tag else None for row, tag in rows]
                     nested[field.name] = column
         return [dict(zip(nested, row, strict=True)) for row in zip(*nested.values(), strict=True)]

@@ -6,10 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from judge.inputs.cases import render
+from judge.inputs.conversion import Converted
 from judge.inputs.expressions import AGGREGATES, conjuncts, constant
 from judge.inputs.records import Case, Condition, Description, Domain, Expr
-from judge.inputs.splitting import Invalid, Split, Tokens, converter, misspelling, outside, spelling
+from judge.inputs.splitting import Invalid, Split, outside
 from judge.inputs.table import Table
+from judge.inputs.tokens import Tokens
 from judge.model import Diagnostic, ProblemError, diagnostic
 from judge.reading.spelling import quoted
 
@@ -27,20 +29,31 @@ _FALSE_BLANK = re.compile(r"[^\S \t\n\r]")
 def validate(description: Description, text: str, file: Path | str | None = None) -> list[Diagnostic]:
     """Returns warnings about stray blanks. `text` has LF line ends, as `clean_chunks` gives it."""
     checked = _checked(description, text, file)
-    padded = f"\n{text}\n"
-    found = [
-        (at + (mark[0] == "\n"), what) for mark, what in _STRAY.items() if (at := padded.find(mark)) >= 0
-    ]
+    found = [(at, what) for mark, what in _STRAY.items() if (at := _first(mark, text)) is not None]
     if checked.tokens.blank_lines > checked.split.empty_lines:
-        found.append((padded.find("\n\n") + 1, "an empty line"))
+        found.append((_first("\n\n", text) or 0, "an empty line"))
     return [
-        diagnostic(f"this input has {what}; remove it", file, padded.count("\n", 0, at) or None)
+        diagnostic(f"this input has {what}; remove it", file, text.count("\n", 0, at) + 1)
         for at, what in sorted(found)
     ]
 
 
+def _first(mark: str, text: str) -> int | None:
+    """Where it is, as if a newline stood before the text and after it."""
+    if mark[0] == "\n" and text.startswith(mark[1:]):
+        return 0
+    if (at := text.find(mark)) >= 0:
+        return at + (mark[0] == "\n")
+    return len(text) if mark[-1] == "\n" and text.endswith(mark[:-1]) else None
+
+
+def table_of(description: Description, text: str, file: Path | str | None = None) -> Table:
+    """The values of a valid file."""
+    return _checked(description, text, file).table
+
+
 def parse(description: Description, text: str, file: Path | str | None = None) -> list[Case]:
-    return _checked(description, text, file).table.cases()
+    return table_of(description, text, file).cases()
 
 
 def is_valid(description: Description, cases: Sequence[Case]) -> bool:
@@ -72,12 +85,16 @@ class _Checker:
     def __init__(self, description: Description, tokens: Tokens) -> None:
         self._description = description
         self.tokens = tokens
-        self.split = Split(description, tokens)
+        columns = {name: Converted(domain) for name, domain in description.domains.items()}
+        self.split = Split(description, tokens, {name: column.add for name, column in columns.items()})
         self.table = Table(description, self.split)
         self._levels = self.table.meanings.levels
         for name, domain in description.domains.items():
-            present = self._convert(name, domain)
-            if present and domain.kind != "choice":
+            if mistake := columns[name].mistake:
+                index, word, complaint = mistake
+                raise Invalid(f"`{name}` is {quoted(word)}, {complaint}", self._places()[name][index])
+            self.table.columns[name] = columns[name].values
+            if (present := columns[name].present()) and domain.kind != "choice":
                 self._check_range(name, domain, present)
             if domain.distinct or domain.sorted:
                 self._check_order(name, domain)
@@ -87,27 +104,9 @@ class _Checker:
 
     def _places(self) -> dict[str, list[Any]]:
         """Reads the file again: only an error needs to know where a value stood."""
-        return Split(self._description, self.tokens, places=True).columns
+        return Split(self._description, self.tokens, {}).columns
 
-    def _convert(self, name: str, domain: Domain) -> list[Any]:
-        column = self.table.columns[name]
-        words = list(filter(None, column))
-        if domain.kind == "choice":
-            in_order = set(words) <= set(map(str, domain.options))
-        else:
-            in_order = not words or bool(re.fullmatch(f"(?:{spelling(domain)} )*+", " ".join(words) + " "))
-        if not in_order:
-            for index, word in enumerate(column):
-                if word and (complaint := misspelling(domain, word)):
-                    raise Invalid(f"`{name}` is {quoted(word)}, {complaint}", self._places()[name][index])
-        present = list(map(converter(domain), words))
-        remaining = iter(present)
-        self.table.columns[name] = (
-            present if len(words) == len(column) else [word and next(remaining) for word in column]
-        )
-        return present
-
-    def _check_range(self, name: str, domain: Domain, present: list[Any]) -> None:
+    def _check_range(self, name: str, domain: Domain, present: Sequence[Any]) -> None:
         measured = Expr("name", text=name)
         if domain.kind == "string":
             measured, present = Expr("len", (measured,)), list(map(len, present))

@@ -25,12 +25,11 @@ from judge.model import (
     display_path,
 )
 from judge.problem.record import Problem
-from judge.reading.text import clean_chunks
 from judge.store import key_of
 from judge.workflows.check import problem_names
 from judge.workflows.generated import with_generated
 from judge.workflows.holes import HoleSearch
-from judge.workflows.validation import validate_tests
+from judge.workflows.validation import input_text, validate_tests
 
 _SHORT_SECONDS, _SHORT_FACTOR = 0.4, 20  # a first limit for a mutant; and in times the reference's own time
 
@@ -91,7 +90,7 @@ def _unreached(engine: Engine, problem: Problem) -> tuple[str, ...] | None:
     if problem.input is None:
         return None
     engine.listener(Working(f"{problem.id}: looking at the bounds"))
-    texts = (b"".join(clean_chunks(test.input)).decode(errors="replace") for test in _cheapest_first(problem))
+    texts = (input_text(test.input) for test in _cheapest_first(problem))
     return tuple(unreached_bounds(problem.input, texts))
 
 

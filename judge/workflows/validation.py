@@ -1,5 +1,6 @@
 """Holds tests to `input`, once for each content."""
 
+import codecs
 import threading
 from collections.abc import Sequence
 from pathlib import Path
@@ -64,5 +65,11 @@ def _validated(problem: Problem, path: Path) -> list[tuple[int | None, str]]:
 
     assert problem.input is not None
     with ONE_FILE_AT_A_TIME:
-        text = b"".join(clean_chunks(path)).decode(errors="replace")
-        return [(warning.line, warning.message) for warning in validate(problem.input, text, path)]
+        return [(each.line, each.message) for each in validate(problem.input, input_text(path), path)]
+
+
+def input_text(path: Path) -> str:
+    text = ""
+    for piece in codecs.iterdecode(clean_chunks(path), "utf-8", "replace"):
+        text += piece  # CPython grows it in place, where `join` would hold the file twice
+    return text

@@ -1,7 +1,7 @@
 """What each file of plan 1 holds, and an endless stream of files for hunting."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import count, islice
 from pathlib import Path
 
@@ -94,6 +94,15 @@ def hunt(description: Description, seed: int, spec: Path | None = None) -> Itera
                 yield filler.file(lambda _: chance.pick(_LARGE), 1, min(_BULKY, 20 * turn * turn))
             else:
                 yield _alike(filler, chance.pick(_HUNTING), size, _MODEST // 4)
+
+
+def dense_cases(description: Description, amount: int) -> Iterator[Case]:
+    """Small cases that grow, as many as can be made."""
+    with suppress(Unmet):
+        filler = Filler(Needs(description), Chance("dense"))
+        styles = list(_DENSE.values())
+        for turn in range(amount if filler.least_size * filler.fewest < _MANY else 0):
+            yield _alike(filler, styles[turn * len(styles) // amount], 2000, 1)[0]
 
 
 def _alike(filler: Filler, style: Style, case_size: int, file_size: int) -> list[Case]:

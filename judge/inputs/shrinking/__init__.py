@@ -7,13 +7,16 @@ from random import Random
 from msgspec.structs import replace
 
 from judge.inputs.cases import render
+from judge.inputs.generation.plan import dense_cases
 from judge.inputs.records import Case, Description
+from judge.inputs.shrinking.fitting import flattened
 from judge.inputs.shrinking.numbers import Numbers, weight
 from judge.inputs.shrinking.structure import shorter, spans, with_simpler_strings
 from judge.inputs.validate import is_valid
 
 _BATCH_CASES, _BATCH_VALUES = 200, 3000
 _GUESSES_PACKED, _GUESSES_ALONE = 600, 40
+_HUGE, _FRESH_CASES = 20_000, 15
 
 
 class OutOfTime(Exception):
@@ -60,6 +63,7 @@ class Shrinker:
         self._drop_cases()
 
     def shrink(self) -> None:
+        self._start_afresh()
         while True:
             before = self.best
             for place in reversed(range(len(self.best))):
@@ -67,6 +71,11 @@ class Shrinker:
             self._drop_cases()
             if self.best is before and not self._guess():
                 return
+
+    def _start_afresh(self) -> None:
+        """Cuts of a huge case are slow to try, and those of a sparse graph lose all that made it fail."""
+        if len(self.best) == 1 and sum(len(flattened(it)) for it in self.best[0].values()) > _HUGE:
+            any(self._improves([case]) for case in dense_cases(self._description, _FRESH_CASES))
 
     def _keep(self, cases: list[Case]) -> None:
         self.best = cases

@@ -66,3 +66,12 @@ def test_a_bundled_problem_is_not_written_to(write, cli):
     assert done.returncode == 2
     assert "judge init" in done.stderr
     assert [path.name for path in root.iterdir()] == ["a.py"]
+
+
+def test_a_run_that_outlasts_the_time_is_ended_and_named(root, write, cli):
+    # The first file holds the smallest cases.
+    hang = "import time\n" + program("time.sleep(50) if a > 30 else a + b")
+    write({"problems/p/problem.yaml": SPEC + "time_limit: 30s\n", "hang.py": hang})
+    done = cli("stress", "p", "hang.py", "--seconds", 1.5, "--seed", 1, "--json", "-")
+    assert done.json["results"][0]["verdict"] == "AC"
+    assert "was not judged" in done.json["warnings"][0]["message"]

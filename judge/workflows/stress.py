@@ -21,12 +21,13 @@ from judge.problem.adding import add_test, folder_for_new_tests
 from judge.problem.record import Problem
 from judge.workflows.explained import SHRINKABLE
 from judge.workflows.reasons import with_reason
-from judge.workflows.shrink import Shrunk, brief_limit, shrink
+from judge.workflows.shrink import Shrunk, brief_limit, shrink, until
 from judge.workflows.trials import OracleFails, Trial, Trials
 
 _ORACLE_SECONDS = 2  # at least; a brute force that needs more gets smaller inputs
 _HANG_SECONDS = 0.1
 _SHOWN_INPUT = 200
+_GRACE_SECONDS = 0.5  # for the runs that are under way when the time is up
 
 
 def stress(
@@ -73,6 +74,11 @@ def stress(
         report = replace(
             report, warnings=(*report.warnings, diagnostic(f"{message} were tried", oracle_path))
         )
+    if search.cut_short:
+        message = (
+            "a run was still going when the time was up, and was not judged; raise --seconds to see it end"
+        )
+        report = replace(report, warnings=(*report.warnings, diagnostic(message, file)))
     if found is None:
         return replace(report, results=(replace(result, message=f"No failure in {search}; seed {seed}."),))
     name, verdict = f"stress/{search.files}", found.result.verdict
@@ -108,7 +114,8 @@ def _smaller(trials: Trials, description: Description, found: Trial) -> Shrunk |
         return shrunk
     # On small inputs TLE is mostly an endless loop, which a brief limit shows too; the real one must agree.
     with suppress(OracleFails):
-        if (trial := trials.run(shrunk.trial.input)).result.verdict == Verdict.TLE:
+        full = Trials(trials.engine, trials.problem, trials.program, trials.oracle)
+        if (trial := full.run(shrunk.trial.input)).result.verdict == Verdict.TLE:
             return Shrunk(trial, shrunk.case, ())
     return None
 
@@ -129,6 +136,7 @@ class _Search:
         self._case_counts: dict[int, int] = {}
         self.files = self._cases = 0
         self.too_long: int | None = None  # for the oracle
+        self.cut_short = False
 
     def __str__(self) -> str:
         return (
@@ -136,11 +144,23 @@ class _Search:
         )
 
     def run(self, seed: int, seconds: float, oracle: Path) -> Trial | None:
+        """However short the time, the first file is judged. Afterwards `trials` is cancelled."""
         deadline = time.monotonic() + seconds
         inputs = self._inputs(seed, deadline)
+        try:
+            if found := self._first_failure(islice(inputs, 1), seed, deadline, oracle):
+                return found
+            with until(self.trials, max(deadline, time.monotonic()) + _GRACE_SECONDS):
+                return self._first_failure(inputs, seed, deadline, oracle)
+            self.cut_short = True
+            return None
+        finally:
+            self.trials.cancellation.cancel()  # the runs that were started ahead
+
+    def _first_failure(self, inputs: Iterator[str], seed: int, deadline: float, oracle: Path) -> Trial | None:
         while True:
             try:
-                for trial in self.trials.each(self._taken(inputs, deadline)):
+                for trial in self.trials.each(inputs):
                     self.files += 1
                     self._cases += self._case_counts[hash(trial.input)]
                     left = max(0, deadline - time.monotonic())
@@ -154,12 +174,6 @@ class _Search:
                     message = f"this must give the answers, but gets {error} on a valid input (seed {seed})"
                     raise ProblemError(f"{message}; mend it, or `input`:\n{shown}", oracle) from None
                 self.too_long = min(len(error.input), self.too_long or len(error.input))
-
-    def _taken(self, inputs: Iterator[str], deadline: float) -> Iterator[str]:
-        """However short the time, one file is tried."""
-        yield from islice(inputs, int(not self.files))
-        while time.monotonic() < deadline and (text := next(inputs, None)) is not None:
-            yield text
 
     def _inputs(self, seed: int, deadline: float) -> Iterator[str]:
         for restart in count():

@@ -1,6 +1,6 @@
 """A problem's generated tests: built as needed into the cache, and answered by the reference."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
 from concurrent.futures import Future
 from functools import partial
 from pathlib import Path
@@ -12,13 +12,13 @@ from msgspec.structs import replace
 from judge.engine import Engine
 from judge.engine.builder import CompileError
 from judge.engine.results import code_fingerprint
-from judge.engine.runner import Run
+from judge.engine.runner import Assess, Run
 from judge.inputs.generation.entries import PLAN_VERSION, SIZE_CAP, Entry, planned
 from judge.languages.program import Program
 from judge.languages.toolchain import MissingToolchain
 from judge.model import (
     MB,
-    Chunks,
+    NO_ANSWER,
     Diagnostic,
     Limits,
     ProblemError,
@@ -35,7 +35,6 @@ from judge.problem.lock import HASH_LENGTH, UNLOCKED, Lock, lock_path, read_lock
 from judge.problem.record import Problem
 from judge.problem.solutions import find_reference
 from judge.problem.workspace import BUNDLED_ROOT
-from judge.reading.text import clean_chunks
 from judge.sandbox.job import SandboxError
 from judge.store import key_of
 from judge.workflows.validation import ONE_FILE_AT_A_TIME, validate_generated
@@ -97,7 +96,7 @@ def plan_of(engine: Engine, problem: Problem) -> list[Entry]:
 
 def lock_of(problem: Problem) -> Lock:
     """The lock for a problem that has its generated tests, whose files are named by their hashes."""
-    exact = problem.comparison.tolerance is None
+    exact = not (problem.comparison.tolerance or problem.checker or problem.interactor)
     hashes = {
         test.name.removeprefix(PREFIX): (
             test.input.name[:HASH_LENGTH],
@@ -129,6 +128,8 @@ class _Generation:
     def __init__(self, engine: Engine, problem: Problem) -> None:
         self._engine = engine
         self._problem = problem
+        self._tester = engine.tester(problem)
+        self._manner = self._tester.rules if problem.interactor else problem.files  # of getting an answer
         self._stray: dict[str, list[Diagnostic]] = {}
 
     def run(self, entries: list[Entry]) -> Problem:
@@ -204,7 +205,11 @@ class _Generation:
         made = self._recall(key)
         if made is None:
             doing = f"making {PREFIX}{name} with the arguments `{' '.join(arguments)}`"
-            printed = self._output(program, GENERATOR_LIMITS, lambda: iter(()), arguments)
+            printed = self._output(
+                lambda keep: self._engine.runner.run(
+                    program, GENERATOR_LIMITS, lambda: iter(()), keep, arguments
+                )
+            )
             if isinstance(printed, TestResult):
                 raise ProblemError(_failure(f"{doing}, the generator", printed), entry.program)
             if not printed.stat().st_size:
@@ -221,19 +226,18 @@ class _Generation:
         limits = self._engine.limits(self._problem, reference.language)
         seconds = max(_SLACK * limits.seconds, _LEAST_SECONDS)
         limits = replace(limits, seconds=seconds, memory_bytes=limits.memory_bytes + 256 * MB)
-        key = key_of("answer", code_fingerprint(), reference.key, given.digest, limits)
+        key = key_of("answer", code_fingerprint(), reference.key, given.digest, limits, self._manner)
         made = self._recall(key)
         if made is None:
-            printed = self._output(reference, limits, partial(clean_chunks, self._path(given)))
+            unanswered = Test(PREFIX + name, self._path(given), NO_ANSWER)
+            printed = self._output(partial(self._tester.run, reference, limits, unanswered))
             if isinstance(printed, TestResult):
                 who = f"on {PREFIX}{name}, whose input is {self._path(given)}, the reference"
                 raise ProblemError(_failure(who, printed), answering_reference(self._engine, self._problem))
             made = self._record(key, _Made(printed.name))
         return Test(PREFIX + name, self._path(given), self._path(made))
 
-    def _output(
-        self, program: Program, limits: Limits, stdin: Chunks, arguments: Sequence[str] = ()
-    ) -> Path | TestResult:
+    def _output(self, run_with: Callable[[Assess], TestResult]) -> Path | TestResult:
         """What it printed, in the cache, or how it failed."""
         kept: list[Path] = []
 
@@ -242,7 +246,7 @@ class _Generation:
                 kept.append(self._engine.store.add_file(run.stdout.chunks()))
             return run.result
 
-        result = self._engine.runner.run(program, limits, stdin, keep, arguments)
+        result = run_with(keep)
         return kept[-1] if result.verdict == Verdict.AC else result
 
     def _recall(self, key: str) -> _Made | None:
@@ -272,6 +276,6 @@ def _small_warning(hindrance: str, names: list[str]) -> str:
 
 def _cap_warning(names: list[str]) -> str:
     return (
-        f"the bounds allow more than {SIZE_CAP:,} values a file, so {', '.join(names)} stop there; "
+        f"the bounds allow more than {SIZE_CAP:,} values a file, which limits {', '.join(names)}; "
         "if the statement limits their total, say so in `require`, as in `total(n) <= 2*10^5`"
     )

@@ -11,11 +11,12 @@ from judge.inputs.records import Case, Description
 from judge.inputs.shrinking import OutOfTime, Shrinker
 from judge.model import Counterexample, TestResult, Verdict
 from judge.sandbox.job import Cancelled
-from judge.workflows.trials import OracleFails, Trial, Trials
+from judge.workflows.trials import InvalidInput, OracleFails, Trial, Trials
 
 SECONDS = 2.8
 UNSTEADY = "Look for an unset variable, a read out of bounds, or a use of chance."
 _KEPT_FOR_CONFIRMING = 0.3
+_LARGE_TEXT = 1 << 20
 _LEAST_LIMIT = 0.4  # under this, the runner gives up warm starts
 
 
@@ -25,7 +26,7 @@ class Shrunk(Struct, frozen=True):
     notes: tuple[str, ...]
 
     def counterexample(self, test: str) -> Counterexample:
-        expected = self.trial.expected
+        expected = None if self.trial.result.transcript else self.trial.expected  # a talk has no one answer
         return Counterexample(
             test=test,
             case=self.case,
@@ -79,7 +80,11 @@ def shrink(
         except OracleFails as error:
             unanswered.append(str(error))
             return None
+        except InvalidInput:
+            return None
         if trial.result.verdict == verdict:
+            if len(text) > _LARGE_TEXT:  # it is the new best, and memory cannot hold every one
+                failures.clear()
             failures[text] = trial
             return True
         return False if trial.result.verdict == Verdict.AC else None
@@ -100,8 +105,8 @@ def shrink(
     if (trial := failures.get(text or shrinker.text())) is None:
         return None
     notes = []
-    if verdict not in (Verdict.WA, Verdict.PE):
-        notes.append(f"{verdict}: {trial.result.message}.")
+    if trial.result.difference is None:
+        notes.append(f"{verdict}: {trial.result.message.rstrip('.')}.")
     if not steady:
         notes.append(f"It does not fail on this input every time. {UNSTEADY}")
     elif shrinker.needs_earlier_cases:

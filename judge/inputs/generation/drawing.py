@@ -13,6 +13,7 @@ from judge.inputs.generation.columns import Column
 from judge.inputs.generation.needs import Needs, Unmet, holds, length_of
 from judge.inputs.generation.patterns import (
     TREE_SHAPES,
+    Edges,
     Pattern,
     TreeShape,
     one_value,
@@ -129,7 +130,7 @@ class Drawer:
         first = 0 if min(spans)[0] <= 0 else 1
         plain = tree_edges(chance, chance.pick(self._style.trees), count, first)
         for edges in _forms(chance, plain, first):
-            scope.update(zip(names, map(list, zip(*edges, strict=True)), strict=True))
+            scope.update(zip(names, map(list, edges), strict=True))
             known = [it for it in needs.stated if it.expr.op != "tree" and set(it.expr.names) <= scope.keys()]
             if all(Column(needs, chance, name, scope, count).fits(scope[name]) for name in names) and all(
                 holds(evaluate(need.expr, scope)) for need in known
@@ -172,9 +173,7 @@ class Drawer:
         return arrays
 
 
-def _forms(chance: Chance, plain: list[tuple[int, int]], first: int) -> Iterator[list[tuple[int, int]]]:
+def _forms(chance: Chance, plain: Edges, first: int) -> Iterator[Edges]:
     yield (mixed := relabelled(chance, plain, first))
-    yield [(min(edge), max(edge)) for edge in mixed]
-    yield [(max(edge), min(edge)) for edge in mixed]
-    yield plain
-    yield [(child, parent) for parent, child in plain]
+    lesser, greater = (list(map(pick, *mixed)) for pick in (min, max))
+    yield from ((lesser, greater), (greater, lesser), plain, plain[::-1])

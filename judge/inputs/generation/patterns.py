@@ -1,5 +1,6 @@
 """Runs of integers, and trees, in the shapes that break solutions."""
 
+from array import array
 from collections.abc import Sequence
 from functools import reduce
 from operator import xor
@@ -10,6 +11,7 @@ from judge.inputs.generation.chance import Chance
 Pattern = Literal[
     "low", "high", "edges", "tiny", "ties", "constant", "random", "scaled", "related", "rising", "falling"
 ]
+Edges = tuple[Sequence[int], Sequence[int]]  # the starts and the ends; a pair for each takes far more memory
 TreeShape = Literal["random", "path", "star", "caterpillar", "binary", "deep"]
 TREE_SHAPES: tuple[TreeShape, ...] = ("random", "path", "star", "caterpillar", "binary", "deep")
 
@@ -118,7 +120,7 @@ def with_xor(chance: Chance, values: list[int], low: int, high: int, target: int
     return moved
 
 
-def tree_edges(chance: Chance, shape: TreeShape, count: int, first: int) -> list[tuple[int, int]]:
+def tree_edges(chance: Chance, shape: TreeShape, count: int, first: int) -> Edges:
     """`count` edges, parent first, on the nodes from `first`. Each parent is less than its child."""
     spine = (count + 1) // 2
 
@@ -134,14 +136,19 @@ def tree_edges(chance: Chance, shape: TreeShape, count: int, first: int) -> list
                 return (child - 1) // 2
         return chance.between(max(0, child - 3) if shape == "deep" else 0, child - 1)
 
-    return [(first + parent(child), first + child) for child in range(1, count + 1)]
+    return array("i", (first + parent(child) for child in range(1, count + 1))), range(
+        first + 1, first + count + 1
+    )
 
 
-def relabelled(chance: Chance, edges: list[tuple[int, int]], first: int) -> list[tuple[int, int]]:
+def relabelled(chance: Chance, edges: Edges, first: int) -> Edges:
     """The same tree with its nodes, its edges and their ends in random order."""
-    label = chance.shuffled(range(first, first + len(edges) + 1))
-    flips = chance.many(0, 1, len(edges))
-    return [
-        (label[edge[flip] - first], label[edge[1 - flip] - first])
-        for edge, flip in zip(chance.shuffled(edges), flips, strict=True)
-    ]
+    count = len(edges[0])
+    label = array("i", chance.shuffled(range(first, first + count + 1)))
+    flips = chance.many(0, 1, count)
+    order = chance.shuffled(range(count))
+    starts, ends = (
+        array("i", (label[edges[flip ^ end][edge] - first] for edge, flip in zip(order, flips, strict=True)))
+        for end in (0, 1)
+    )
+    return starts, ends

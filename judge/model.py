@@ -139,6 +139,16 @@ class TestResult(Struct, frozen=True, kw_only=True):
     memory_floor_kb: int = 0  # what `memory_kb` is under, when it is None
     difference: Difference | None = None
     stderr: str = ""  # its end, kept for failures only
+    transcript: str = ""  # of an interaction, likewise
+    credit: float | None = None  # the share of the test's points, where a checker gives only a part
+
+
+class GroupResult(Struct, frozen=True, kw_only=True):
+    name: str
+    points: float
+    score: float
+    verdict: Verdict | None  # None: not all of its tests were run, and none failed
+    unmet: tuple[str, ...] = ()  # the groups that it needs, and that failed
 
 
 class Counterexample(Struct, frozen=True, kw_only=True):
@@ -157,6 +167,8 @@ class Result(Struct, frozen=True, kw_only=True):
     verdict: Verdict
     expected: str = Verdict.AC
     score: float | None = None
+    groups: tuple[GroupResult, ...] = ()
+    places: tuple[int, ...] = ()  # of `tests` among all, where groups may have left some out
     message: str = ""
     tests: tuple[TestResult, ...] = ()
     counterexample: Counterexample | None = None

@@ -1,7 +1,7 @@
 """Builds solutions and judges them on a problem's tests, in parallel."""
 
 import os
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
@@ -16,6 +16,7 @@ from judge.engine.options import Options
 from judge.engine.ordering import in_order
 from judge.engine.results import RememberedResults, test_key
 from judge.engine.runner import Runner
+from judge.engine.scoring import Scoreboard
 from judge.engine.testing import Tester
 from judge.languages.program import Program
 from judge.languages.source import read_source
@@ -65,7 +66,7 @@ class Engine:
         view = View(str(path) for path in hidden if path)
         self.sandbox = Sandbox(options.isolation, self.store.drafts, view, most_idle=3 * self.jobs)
         self.builder = Builder(self.sandbox, self.store, listener)
-        self.runner = Runner(self.sandbox, options.cold)
+        self.runner = Runner(self.sandbox, self.store, options.cold)
         # The pool's tasks run programs and never wait for the pool. The drivers do nothing but wait for it.
         self.pool: Executor = ThreadPoolExecutor(self.jobs)
         self.drivers: Executor = ThreadPoolExecutor(self.jobs + 1)
@@ -117,7 +118,13 @@ class Engine:
 
     def tester(self, problem: Problem) -> Tester:
         self.sandbox.view.hide([str(problem.folder)])
-        return Tester(problem, self.runner)
+        if not (problem.checker or problem.interactor or problem.validator):
+            return Tester(problem, self.runner, None)
+        from judge.engine.jury import Jury
+
+        return Tester(
+            problem, self.runner, Jury(problem, self.languages, self.builder, self.sandbox, self.store)
+        )
 
     def judge(
         self,
@@ -144,7 +151,7 @@ class Engine:
         except MissingToolchain as error:
             return replace(result, verdict=Verdict.SKIP, message=str(error))
         except CompileError as error:
-            return replace(result, verdict=Verdict.CE, message=str(error))
+            return Scoreboard(problem).scored(replace(result, verdict=Verdict.CE, message=str(error)))
         except (SandboxError, OSError) as error:
             return replace(result, message=str(error))
 
@@ -154,24 +161,27 @@ class Engine:
         """Fills in `result` from the tests of a program that is built."""
         limits = self.limits(problem, program.language, program.debug)
         tests: list[TestResult] = []
-        with closing(self._test_results(problem, program, limits, remember)) as outcomes:
+        board = Scoreboard(problem)
+        wants = (lambda _: True) if self.options.all_tests else board.wants
+        with closing(self._test_results(problem, program, limits, remember, wants)) as outcomes:
             for test in outcomes:
                 tests.append(test)
+                board.add(test)
                 self.listener(Tested(result.solution, len(tests), len(problem.tests)))
-                if test.verdict != Verdict.AC and not self.options.all_tests:
+                is_last = test.verdict == Verdict.JE or (test.verdict != Verdict.AC and not problem.groups)
+                if is_last and not self.options.all_tests:
                     break
         failures = [test for test in tests if test.verdict != Verdict.AC]
         failures.sort(key=lambda test: test.verdict != Verdict.JE)  # a broken test is never passed over
         if not failures:
-            return replace(result, verdict=Verdict.AC, tests=tuple(tests), limits=limits)
+            return board.scored(replace(result, verdict=Verdict.AC, tests=tuple(tests), limits=limits))
         hints = program.hints(program.language.run_hints, program.source.files[program.source.main])
         message = "\n".join(hints) or failures[0].message
-        return replace(
-            result, verdict=failures[0].verdict, message=message, tests=tuple(tests), limits=limits
-        )
+        result = replace(result, verdict=failures[0].verdict, message=message)
+        return board.scored(replace(result, tests=tuple(tests), limits=limits))
 
     def _test_results(
-        self, problem: Problem, program: Program, limits: Limits, remember: bool
+        self, problem: Problem, program: Program, limits: Limits, remember: bool, wants: Callable[[str], bool]
     ) -> Generator[TestResult, None, None]:
         tester = self.tester(problem)
         cancellation = Cancellation()
@@ -179,19 +189,28 @@ class Engine:
         memory = None
         if remember:
             keys = self._test_keys.get(problem.tests, lambda: list(map(test_key, problem.tests)))
+            if problem.groups and tester.jury:  # a checker's points are a share of what the test is worth
+                keys = [f"{key} {tester.jury.worth(it)}" for key, it in zip(keys, problem.tests, strict=True)]
             manner = self.sandbox.isolation, self.options.cold
             memory = RememberedResults(
                 self.store, limits, self.options.use_cache, program.key, tester.rules, manner
             )
 
-        def start(place: int) -> Future[TestResult] | TestResult:
-            test: Test = problem.tests[place]
+        def run(test: Test) -> TestResult | None:
+            return tester.judge(program, limits, test, cancellation) if wants(test.name) else None
+
+        def start(place: int) -> Future[TestResult | None] | TestResult | None:
+            test = problem.tests[place]
+            if not wants(test.name):
+                return None
             if memory and (known := memory.get(keys[place])):
                 return replace(known, name=test.name)
-            return self.pool.submit(tester.judge, program, limits, test, cancellation)
+            return self.pool.submit(run, test)
 
         try:
             for place, result in enumerate(in_order(start, range(len(problem.tests)), 4 * self.jobs)):
+                if result is None or not wants(result.name):  # so that running ahead changes no report
+                    continue
                 if memory:
                     memory.put(keys[place], result)
                 yield result

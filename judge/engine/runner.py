@@ -8,12 +8,15 @@ from contextlib import contextmanager
 from msgspec import Struct
 from msgspec.structs import replace
 
+from judge.engine import named_files
 from judge.engine.verdict import describe_ending, run_verdict
 from judge.languages.program import Program
 from judge.model import MB, Chunks, Limits, TestResult, Verdict
+from judge.problem.jury import NamedFiles
 from judge.sandbox import Sandbox
 from judge.sandbox.job import Cancellation, Facts, Job, Warm
 from judge.sandbox.streams import Stream
+from judge.store import Store
 
 NEAR = 1.5  # a run within this factor of a limit might go either way
 _WARM_SECONDS = 0.1  # past this a warm start saves nothing worth having
@@ -76,7 +79,8 @@ def _found(pattern: str, text: str) -> str:
 
 
 class Runner:
-    def __init__(self, sandbox: Sandbox, cold: bool) -> None:
+    def __init__(self, sandbox: Sandbox, store: Store, cold: bool) -> None:
+        self._store = store
         self._sandbox = sandbox
         self._cold = cold
         self._turns = Turns()
@@ -90,11 +94,37 @@ class Runner:
         assess: Assess,
         arguments: Sequence[str] = (),
         cancellation: Cancellation | None = None,
+        files: NamedFiles | None = None,
     ) -> TestResult:
         """`assess` may be called more than once: a warm failure is run again cold, and a near miss alone."""
         job = job_for(program, limits, arguments)
 
+        def attempt_on_files(job: Job, source: Stream, files: NamedFiles) -> TestResult:
+            with (
+                source,
+                Stream() as stdout,
+                Stream() as stderr,
+                Stream.holding([]) as nothing,
+                self._store.draft_folder() as folder,
+            ):
+                size = named_files.put(folder / files.input, source.chunks()) if files.input else 0
+                streams = [
+                    (nothing if files.input else source).descriptor,
+                    stdout.descriptor,
+                    stderr.descriptor,
+                ]
+                facts = self._sandbox.run(named_files.working_in(job, folder, size), streams, cancellation)
+                if not files.output:
+                    return assess(Run(result_of(program, facts, limits, stderr), stdout))
+                path = folder / files.output
+                facts = named_files.counting_output(facts, path, limits, stdout.size + stderr.size)
+                result = named_files.requiring_output(result_of(program, facts, limits, stderr), path, stdout)
+                with Stream.holding([] if facts.stopped else named_files.chunks_left(path)) as output:
+                    return assess(Run(result, output))
+
         def attempt(job: Job, source: Stream) -> TestResult:
+            if files:
+                return attempt_on_files(job, source, files)
             with source, Stream() as stdout, Stream() as stderr:
                 streams = [source.descriptor, stdout.descriptor, stderr.descriptor]
                 facts = self._sandbox.run(job, streams, cancellation)

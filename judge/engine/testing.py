@@ -1,44 +1,78 @@
 """A built solution and a test -> the test's verdict."""
 
 from functools import partial
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
 from judge.compare import compare
-from judge.engine.runner import Run, Runner
+from judge.engine.runner import Assess, Run, Runner
 from judge.languages.program import Program
 from judge.model import Limits, Test, TestResult, Verdict, display_path
 from judge.problem.record import Problem
 from judge.reading.text import clean_chunks
 from judge.sandbox.job import Cancellation, SandboxError
 
+if TYPE_CHECKING:
+    from judge.engine.jury import Jury
+
 
 class Tester:
     """Judges runs by one problem's rules."""
 
-    def __init__(self, problem: Problem, runner: Runner) -> None:
+    def __init__(self, problem: Problem, runner: Runner, jury: "Jury | None") -> None:
         self._problem = problem
         self._runner = runner
-        self.rules: object = problem.comparison  # all that a verdict depends on, beside program and test
+        self.jury = jury  # None: the problem has no program of its own
+
+    @property
+    def rules(self) -> object:
+        """All that a verdict depends on, beside program and test. It builds the checker and interactor."""
+        problem = self._problem
+        programs = self.jury and [self.jury.key(problem.checker), self.jury.key(problem.interactor)]
+        return problem.comparison, problem.files, programs
 
     def judge(
         self, program: Program, limits: Limits, test: Test, cancellation: Cancellation | None = None
     ) -> TestResult:
         try:
-            result = self._runner.run(
-                program,
-                limits,
-                partial(clean_chunks, test.input),
-                partial(self.assess, test),
-                (),
-                cancellation,
-            )
+            assess = partial(self.assess, test, cancellation=cancellation)
+            result = self.run(program, limits, test, assess, cancellation)
         except (SandboxError, OSError) as error:
             return TestResult(name=test.name, verdict=Verdict.JE, message=str(error))
-        return replace(result, name=test.name, stderr="" if result.verdict == Verdict.AC else result.stderr)
+        if result.verdict == Verdict.AC:
+            return replace(result, name=test.name, stderr="", transcript="")
+        return replace(result, name=test.name)
 
-    def assess(self, test: Test, run: Run) -> TestResult:
+    def run(
+        self,
+        program: Program,
+        limits: Limits,
+        test: Test,
+        assess: Assess,
+        cancellation: Cancellation | None = None,
+    ) -> TestResult:
+        """Runs a solution as the problem has it: on stdin and stdout, on files, or with the interactor."""
+        if self.jury and (interactor := self._problem.interactor):
+            from judge.engine.interaction import Interaction
+
+            interaction = Interaction(self.jury, interactor, program, limits, test)
+            return self._runner.settled(
+                limits, lambda: interaction.run(assess, cancellation or Cancellation())
+            )
+        stdin = partial(clean_chunks, test.input)
+        return self._runner.run(program, limits, stdin, assess, (), cancellation, self._problem.files)
+
+    def assess(self, test: Test, run: Run, cancellation: Cancellation | None = None) -> TestResult:
         if run.result.verdict != Verdict.AC:
+            return run.result
+        if self.jury and (checker := self._problem.checker):
+            try:
+                ruling = self.jury.check(checker, test, run.stdout, cancellation)
+            except (SandboxError, OSError) as error:
+                return replace(run.result, verdict=Verdict.JE, message=str(error))
+            return replace(run.result, verdict=ruling.verdict, message=ruling.message, credit=ruling.credit)
+        if self._problem.interactor:
             return run.result
         difference = compare(partial(clean_chunks, test.answer), run.stdout.chunks, self._problem.comparison)
         if difference is None:

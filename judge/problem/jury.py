@@ -52,7 +52,7 @@ _COMPARISON_KEYS = ("compare", "tolerance", "ignore_case")
 _CONTRADICTIONS = {
     "checker": dict.fromkeys(_COMPARISON_KEYS, "the checker alone decides what is right"),
     "interactor": dict.fromkeys(_COMPARISON_KEYS, "no output is compared in an interaction")
-    | {"files": "an interaction runs over stdin and stdout"},
+    | {"files": "an interaction runs over stdin and stdout", "exhaustive": "rules.py cannot play a side"},
 }
 
 

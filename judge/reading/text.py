@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
 
-from judge.model import MB, ProblemError
+from judge.model import MB, NO_ANSWER, ProblemError
 
 CHUNK_BYTES = 256 << 10
 _GBK = "gb18030"  # a superset
@@ -40,6 +40,8 @@ def read_text(path: Path, limit_bytes: int, what: str) -> str:
 
 def clean_chunks(path: Path) -> Iterator[bytes]:
     """A test file as UTF-8 with LF, no BOM and a final newline. Bytes in no known encoding pass through."""
+    if path == NO_ANSWER:
+        return
     with _opened(path, "test file") as descriptor:
         last = b"\n"
         for chunk in _with_line_feeds(_as_utf8(descriptor)):

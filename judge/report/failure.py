@@ -58,6 +58,10 @@ def _test_lines(screen: Screen, test: TestResult) -> Iterator[Line]:
             yield from _message(screen, test.message)
     if difference:
         yield from _difference_lines(screen, difference)
+    if test.transcript:
+        yield [_label("exchange"), ("> from the solution, < from the interactor", "dim")]
+        for line in test.transcript.removesuffix("\n").split("\n"):
+            yield [_label(""), (clip_end(screen.safe(line), screen.width - _LABEL_WIDTH), "")]
     if test.stderr.strip():
         yield from block(screen, "stderr", test.stderr, from_end=True)
 

@@ -30,6 +30,16 @@ def grid_lines(screen: Screen, results: Sequence[Result]) -> Iterator[Line]:
         row = [(f"{mark} ", style), (pad(clip_start(name, name_width), name_width), "")]
         row.append((f" {result.verdict:<4} ", style))
         yield row + (_cells(result, tests, per_cell) + _usage(result) if result.tests else [])
+        if result.groups:
+            yield from screen.paragraph(_score(result), 4)
+
+
+def _score(result: Result) -> str:
+    parts = []
+    for group in result.groups:
+        why = f"needs {', '.join(group.unmet)}" if group.unmet else group.verdict or "not run"
+        parts.append(f"{group.name} {group.score:g}/{group.points:g}" + f" ({why})" * (why != Verdict.AC))
+    return f"score {result.score:g}/{sum(group.points for group in result.groups):g}: {', '.join(parts)}"
 
 
 def _short_name(result: Result) -> str:
@@ -55,8 +65,9 @@ def _limits_in_force(results: Sequence[Result]) -> str:
 def _cells(result: Result, tests: int, per_cell: int) -> Line:
     """A dot for a pass, the initial of the first failure's verdict, and a blank for tests not run."""
     marks = ""
+    placed = dict(zip(result.places or range(tests), result.tests, strict=False))
     for start in range(0, tests, per_cell):
-        run = result.tests[start : start + per_cell]
+        run = [placed[place] for place in range(start, start + per_cell) if place in placed]
         marks += next((test.verdict[0] for test in run if test.verdict != Verdict.AC), "." if run else " ")
     failure = "yellow" if result.as_expected else "bold red"
     return [("".join(same), "green" if mark == "." else failure) for mark, same in groupby(marks)]

@@ -2,7 +2,7 @@
 
 import msgspec
 
-from judge.model import Counterexample, Diagnostic, Report, Result, TestResult
+from judge.model import Counterexample, Diagnostic, GroupResult, Report, Result, TestResult
 from judge.report.text import bounded
 
 
@@ -36,9 +36,14 @@ def _diagnostic(diagnostic: Diagnostic) -> dict[str, object]:
 def _result(result: Result) -> dict[str, object]:
     return {
         **fields(result, "problem", "solution", "language", "verdict", "expected", "score", "message"),
+        **({"groups": list(map(_group, result.groups))} if result.groups else {}),
         "tests": [_test(test) for test in result.tests],
         "counterexample": _counterexample(result.counterexample),
     }
+
+
+def _group(group: GroupResult) -> dict[str, object]:
+    return fields(group, "name", "points", "score", "verdict", "unmet")
 
 
 def _test(test: TestResult) -> dict[str, object]:
@@ -47,6 +52,8 @@ def _test(test: TestResult) -> dict[str, object]:
         "time_ms": round(test.time_ms, 1),
         "wall_ms": round(test.wall_ms, 1),
         **fields(test, "memory_kb", "cached", "message"),
+        **(fields(test, "transcript") if test.transcript else {}),
+        **(fields(test, "credit") if test.credit is not None else {}),
     }
 
 

@@ -37,16 +37,33 @@ def problem_page(
     limits += [f"{describe_limits(own)} ({language})" for language, own in problem.language_limits.items()]
     yield from screen.paragraph(f"limits: {'; '.join(limits)}")
     tests = counted(len(problem.tests), "stored test")
-    yield from screen.paragraph(f"compare: {_describe_comparison(problem.comparison)}; {tests}")
+    yield from screen.paragraph(f"{_describe_judging(problem)}; {tests}")
+    if problem.files:
+        names = problem.files.input or "stdin", problem.files.output or "stdout"
+        yield from screen.paragraph("input: {}; output: {}".format(*names))
+    if problem.groups:
+        yield from screen.paragraph(
+            "points: " + ", ".join(f"{it.name} {it.points:g}" for it in problem.groups)
+        )
     yield []
     for line in _reflowed(statement.strip().removeprefix(f"# {problem.title}\n")):
         yield from screen.paragraph(line, style="bold" if line.startswith("#") else "")
     for number, sample in enumerate(samples, 1):
         for part, text in zip(("input", "output"), sample, strict=True):
+            if problem.interactor and not text:
+                continue
             yield []
             yield [(f"Sample {number} {part}", "bold")]
             # Neither indented nor wrapped, so that it can be copied.
             yield from ([(line, "")] for line in text.removesuffix("\n").split("\n"))
+
+
+def _describe_judging(problem: Problem) -> str:
+    if problem.interactor:
+        return "interactive: a sample's input is what the interactor reads"
+    return (
+        "judged by a checker" if problem.checker else f"compare: {_describe_comparison(problem.comparison)}"
+    )
 
 
 def _describe_comparison(comparison: Comparison) -> str:

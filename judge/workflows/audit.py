@@ -105,6 +105,8 @@ class _MutantTrial:
         self._engine = engine
         self._problem = problem
         self._tester = engine.tester(problem)
+        if self._tester.jury:
+            self._tester.jury.build_all()
         self._tests = _cheapest_first(problem)
         self.reference = engine.pool.submit(engine.build, path).result()
         self._limits = engine.limits(problem, self.reference.language)

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
 
+from msgspec.structs import replace
+
 from judge.engine import Engine
 from judge.model import (
     Agreement,
@@ -18,7 +20,9 @@ from judge.model import (
     Verdict,
     diagnostic,
 )
+from judge.problem.groups import check_membership
 from judge.problem.record import Problem
+from judge.workflows.checker_proof import prove_checker
 from judge.workflows.exhaustive import hold_to_rules, unsearched
 from judge.workflows.explained import judge_and_explain
 from judge.workflows.generated import ReferenceFails, ToolchainNeeded, hold_to_lock, with_generated
@@ -68,6 +72,9 @@ def _prepared(engine: Engine, problem: Problem, solutions: list[Solution], findi
     """Validated, and with its generated tests. If those cannot be had, the stored ones are still judged."""
     findings.warnings += validate_tests(engine, problem, problem.tests)
     with findings.noting_errors():
+        findings.warnings += prove_checker(engine, problem)
+    is_whole = False
+    with findings.noting_errors():
         try:
             problem = with_generated(engine, problem)
         except ToolchainNeeded as error:
@@ -77,7 +84,11 @@ def _prepared(engine: Engine, problem: Problem, solutions: list[Solution], findi
                 raise
             findings.unproved[problem.id] = error  # its own result will show the diff
         else:
+            is_whole = True
             findings.warnings += hold_to_lock(problem)
+    if not is_whole:
+        return replace(problem, groups=())  # a score from some of the tests would mislead
+    findings.warnings += check_membership(problem.groups, problem.tests, problem.spec_file)
     return problem
 
 

@@ -56,7 +56,7 @@ def _explained(engine: Engine, problem: Problem, path: Path, result: Result) -> 
         limits = engine.limits(problem, program.language, program.debug)
         if engine.tester(problem).judge(program, limits, test, trials.cancellation).verdict == Verdict.AC:
             return replace(result, message=f"{result.message}\nIt passed when run again. {UNSTEADY}")
-        if line and len(cases) > 1:
+        if line and len(cases) > 1 and not problem.validator:  # which may reject the case alone
             return replace(result, counterexample=_from_stored_answer(trials, description, cases, test, line))
     return result
 

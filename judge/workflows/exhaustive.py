@@ -190,7 +190,7 @@ class _Comparison:
         said += _block("the smallest input on which they do", text)
         said += _block("the search of the rules gives", self._answer(file))
         said += _block("the reference gives", self._printed(text))
-        if result.verdict != Verdict.WA:
+        if result.verdict != Verdict.WA or self._problem.checker:
             said.append(result.message.partition("; mend ")[0])
         if not is_alone:
             said.append("the last case agrees alone, and disagrees only after others")
@@ -203,7 +203,8 @@ class _Comparison:
             printed.append(run.stdout.head(MB))
             return run.result
 
-        self._engine.runner.run(self._reference, self._limits, lambda: iter([text.encode()]), keep)
+        stdin, files = lambda: iter([text.encode()]), self._problem.files
+        self._engine.runner.run(self._reference, self._limits, stdin, keep, files=files)
         return printed[-1].decode(errors="backslashreplace")
 
     def _sample(self, test: Test) -> bool:

@@ -79,6 +79,10 @@ class HoleSearch:
         found = trials.hunt(chain(self._common_inputs, self._near(mutant.numbers)))
         if found is None:
             return None
+        if found.result.verdict == Verdict.JE:
+            raise ProblemError(
+                f"a mutant could not be judged: {found.result.message}", self._problem.spec_file
+            )
         is_slow = found.result.verdict == Verdict.TLE
         shrunk = shrink(
             self._trials(program, _HANG_SECONDS if is_slow else None),

@@ -12,8 +12,8 @@ from judge.engine import Engine
 from judge.engine.builder import CompileError
 from judge.inputs.cases import render
 from judge.inputs.generation.plan import hunt
-from judge.inputs.records import Description
-from judge.inputs.validate import parse
+from judge.inputs.records import Case, Description
+from judge.inputs.validate import is_valid, parse
 from judge.languages.program import Program
 from judge.languages.toolchain import MissingToolchain
 from judge.model import ProblemError, Report, Result, Verdict, Working, diagnostic, display_path
@@ -27,6 +27,7 @@ from judge.workflows.trials import OracleFails, Trial, Trials
 _ORACLE_SECONDS = 2  # at least; a brute force that needs more gets smaller inputs
 _HANG_SECONDS = 0.1
 _SHOWN_INPUT = 200
+_CASES_ALONE = 20
 _GRACE_SECONDS = 0.5  # for the runs that are under way when the time is up
 
 
@@ -69,6 +70,12 @@ def stress(
     oracle = _oracle(engine, oracle_path)
     search = _Search(Trials(engine, problem, program, oracle, oracle_seconds=_ORACLE_SECONDS), problem.input)
     found = search.run(seed, seconds, oracle_path)
+    if objections := search.trials.objections:
+        message = f"the validator rejected {len(objections):,} of the inputs that `input` allows"
+        message += f"; narrow `input`, so that more are tried\n{objections[0]}"
+        if not search.files:
+            raise ProblemError(f"nothing was tried: {message}", problem.spec_file)
+        report = replace(report, warnings=(*report.warnings, diagnostic(message, problem.spec_file)))
     if search.too_long is not None:
         message = f"this is too slow to answer larger inputs, so only those under {search.too_long:,} bytes"
         report = replace(
@@ -84,7 +91,7 @@ def stress(
     name, verdict = f"stress/{search.files}", found.result.verdict
     shrunk = (options.shrink and _smaller(search.trials, problem.input, found)) or Shrunk(found, None, ())
     message = f"Found with seed {seed}; --seed {seed} finds it again."
-    if folder:
+    if folder and verdict != Verdict.JE:
         try:
             path = add_test(problem, folder, "stress", shrunk.trial.input, shrunk.trial.expected or b"")
             message += f" It is stored as {display_path(path)}."
@@ -175,11 +182,19 @@ class _Search:
                     raise ProblemError(f"{message}; mend it, or `input`:\n{shown}", oracle) from None
                 self.too_long = min(len(error.input), self.too_long or len(error.input))
 
+    def _files(self, seed: int) -> Iterator[list[Case]]:
+        """One case that the validator rejects spoils a whole file, so cases are then tried alone too."""
+        for cases in hunt(self._description, seed, self.trials.problem.spec_file):
+            yield cases
+            if self.trials.objections:
+                alone = ([case] for case in cases[:: 1 + len(cases) // _CASES_ALONE])
+                yield from (file for file in alone if is_valid(self._description, file))
+
     def _inputs(self, seed: int, deadline: float) -> Iterator[str]:
         for restart in count():
-            for cases in hunt(self._description, seed + (restart << 64), self.trials.problem.spec_file):
+            for cases in self._files(seed + (restart << 64)):
                 text = render(self._description, cases)
-                if self.files and time.monotonic() > deadline:
+                if (self.files or self.trials.objections) and time.monotonic() > deadline:
                     return
                 if self.too_long and len(text) >= self.too_long:
                     break  # they grow, so begin again with small ones

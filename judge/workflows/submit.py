@@ -17,6 +17,7 @@ from judge.model import (
     Verdict,
     diagnostic,
 )
+from judge.problem.groups import check_membership
 from judge.problem.record import Problem
 from judge.workflows.explained import judge_and_explain
 from judge.workflows.generated import generated_tests, hold_to_lock, plan_of, with_generated
@@ -30,7 +31,7 @@ def submit(engine: Engine, problem: Problem, files: list[Path]) -> Report:
             raise ProblemError(
                 "there are no samples; leave out --samples, or add samples/1.in", problem.folder
             )
-        problem = replace(problem, tests=problem.samples, generate=())
+        problem = replace(problem, tests=problem.samples, generate=(), groups=())
     engine.listener(Planned(len(files)))
     results: list[Result] = []
     errors: list[Diagnostic] = []
@@ -43,10 +44,13 @@ def submit(engine: Engine, problem: Problem, files: list[Path]) -> Report:
             warnings.extend(hold_to_lock(whole))
         except ProblemError as error:  # the setter's to mend; the answers are still the reference's
             warnings.append(error.diagnostic)
-        return replace(whole, tests=tuple(generated_tests(whole)))
+        warnings.extend(check_membership(whole.groups, whole.tests, whole.spec_file))
+        return whole if whole.groups else replace(whole, tests=tuple(generated_tests(whole)))
 
     def judge(solution: Solution) -> Result:
         """A solution that fails a stored test does not wait for the generated ones."""
+        if problem.groups:  # a score needs them all
+            return judge_and_explain(engine, once.get(None, generated), solution, language)
         stored = judge_and_explain(engine, problem, solution, language)
         goes_on = stored.verdict == Verdict.AC or (options.all_tests and stored.tests)
         if not goes_on or not plan_of(engine, problem):

@@ -1,7 +1,6 @@
 """Tries a program on inputs that are not tests, with another program's output as the answer."""
 
 from collections.abc import Iterable, Iterator
-from functools import partial
 from pathlib import Path
 
 from msgspec import Struct
@@ -11,9 +10,8 @@ from judge.engine import Engine
 from judge.engine.ordering import in_order
 from judge.engine.runner import Run
 from judge.languages.program import Program
-from judge.model import MB, Limits, Test, TestResult, Verdict
+from judge.model import MB, NO_ANSWER, Limits, ProblemError, Test, TestResult, Verdict
 from judge.problem.record import Problem
-from judge.reading.text import clean_chunks
 from judge.sandbox.job import Cancellation
 
 
@@ -31,6 +29,10 @@ class OracleFails(Exception):
         super().__init__(f"{result.verdict} ({result.message})")
         self.input = text
         self.verdict = result.verdict
+
+
+class InvalidInput(ProblemError):
+    """The problem's validator rejects it, so it proves nothing."""
 
 
 class Trials:
@@ -52,41 +54,63 @@ class Trials:
         self.oracle = oracle
         self._oracle_seconds = oracle_seconds
         self._tester = engine.tester(problem)
+        if jury := self._tester.jury:
+            jury.build_all()
         limits = engine.limits(problem, program.language, program.debug)
         self._limits = replace(limits, seconds=min(limits.seconds, seconds or limits.seconds))
         self.cancellation = Cancellation()
+        self.objections: list[str] = []  # the validator's, to inputs that `each` passed over
 
     def run(self, text: str, *, confirm: bool = True) -> Trial:
         """Runs in the calling thread. Without `confirm`, a warm failure is not run again cold."""
         with self.engine.store.draft_folder() as folder:
             test = Test("trial", folder / "trial.in", folder / "trial.out")
             test.input.write_bytes(text.encode())
-            expected = self._answer(self.oracle, text, test.input) if self.oracle else None
+            self._validate(test.input)
+            expected = (
+                self._answer(self.oracle, text, replace(test, answer=NO_ANSWER)) if self.oracle else None
+            )
             test.answer.write_bytes(expected or b"")
             seen: list[Trial] = []
 
             def assess(run: Run) -> TestResult:
-                result = self._tester.assess(test, run) if self.oracle else run.result
-                seen.append(Trial(text, result, expected, run.stdout.head(MB)))
+                result = self._tester.assess(test, run, self.cancellation) if self.oracle else run.result
+                got = result.transcript.encode() if self.problem.interactor else run.stdout.head(MB)
+                seen.append(Trial(text, result, expected, got))
                 return (
                     result
                     if confirm or result.verdict == Verdict.TLE
                     else replace(result, verdict=Verdict.AC)
                 )
 
-            stdin = partial(clean_chunks, test.input)
-            self.engine.runner.run(self.program, self._limits, stdin, assess, (), self.cancellation)
+            self._tester.run(self.program, self._limits, test, assess, self.cancellation)
             return seen[-1]
 
     def each(self, inputs: Iterable[str]) -> Iterator[Trial]:
         """In the order of the inputs, whatever the number of jobs. It waits for `engine.pool`."""
-        return in_order(lambda text: self.engine.pool.submit(self.run, text), inputs, self.engine.jobs + 1)
+        pool = self.engine.pool
+        trials: Iterator[Trial | None] = in_order(
+            lambda text: pool.submit(self._run_if_valid, text), inputs, self.engine.jobs + 1
+        )
+        return filter(None, trials)
 
     def hunt(self, inputs: Iterable[str]) -> Trial | None:
         """The first on which the program fails."""
         return next((trial for trial in self.each(inputs) if trial.result.verdict != Verdict.AC), None)
 
-    def _answer(self, oracle: Program, text: str, path: Path) -> bytes:
+    def _run_if_valid(self, text: str) -> Trial | None:
+        try:
+            return self.run(text)
+        except InvalidInput as error:
+            self.objections.append(str(error))
+            return None
+
+    def _validate(self, path: Path) -> None:
+        jury = self._tester.jury
+        if jury and self.problem.validator and (objection := jury.objection(path, self.cancellation)):
+            raise InvalidInput(objection)
+
+    def _answer(self, oracle: Program, text: str, test: Test) -> bytes:
         own = self.engine.limits(self.problem, oracle.language)
         limits = Limits(max(own.seconds, self._oracle_seconds), own.memory_bytes + 256 * MB, own.output_bytes)
         printed: list[bytes] = []
@@ -95,8 +119,7 @@ class Trials:
             printed.append(b"".join(run.stdout.chunks()))
             return run.result
 
-        stdin = partial(clean_chunks, path)
-        result = self.engine.runner.run(oracle, limits, stdin, keep, (), self.cancellation)
+        result = self._tester.run(oracle, limits, test, keep, self.cancellation)
         if result.verdict != Verdict.AC:
             raise OracleFails(text, result)
         return printed[-1]

@@ -1,4 +1,4 @@
-"""Holds tests to `input`, once for each content."""
+"""Holds tests to `input` and to the validator, once for each content."""
 
 import codecs
 import threading
@@ -12,6 +12,7 @@ from judge.engine.results import code_fingerprint
 from judge.model import Diagnostic, ProblemError, Test, diagnostic
 from judge.problem.record import Problem
 from judge.reading.text import clean_chunks
+from judge.sandbox.job import SandboxError
 from judge.store import file_digest, key_of
 
 # Validating or generating holds a whole file in memory, and threads would not speed it up.
@@ -22,6 +23,30 @@ _Warnings = dict[str, list[tuple[int | None, str]]]  # a valid input's digest ->
 
 def validate_tests(engine: Engine, problem: Problem, tests: Sequence[Test]) -> list[Diagnostic]:
     """Raises ProblemError for the first that is invalid. Returns warnings about stray blanks."""
+    warnings = _hold_to_description(engine, problem, tests)
+    if objection := _first_objection(engine, problem, tests):
+        raise ProblemError(
+            f"the validator rejects this input; mend either\n{objection[1]}", objection[0].input
+        )
+    return warnings
+
+
+def _first_objection(engine: Engine, problem: Problem, tests: Sequence[Test]) -> tuple[Test, str] | None:
+    if problem.validator is None or (jury := engine.tester(problem).jury) is None:
+        return None
+    try:
+        for test in tests:
+            key = key_of("validator", code_fingerprint(), jury.key(problem.validator), _digest(test.input))
+            if engine.store.read(key) is None:
+                if objection := jury.objection(test.input):
+                    return test, objection
+                engine.store.write(key, b"valid")
+    except SandboxError as error:
+        raise ProblemError(str(error), problem.spec_file) from None
+    return None
+
+
+def _hold_to_description(engine: Engine, problem: Problem, tests: Sequence[Test]) -> list[Diagnostic]:
     if problem.input is None:
         return []
     key = key_of("valid", code_fingerprint(), repr(problem.input), [str(test.input) for test in tests[:1]])
@@ -46,10 +71,14 @@ def validate_generated(engine: Engine, problem: Problem, test: Test, maker: Path
         return f"{test.name}{line}: {found.message.rpartition('; ')[0] or found.message}; {cure}"
 
     try:
-        warnings = validate_tests(engine, problem, [test])
+        warnings = _hold_to_description(engine, problem, [test])
     except ProblemError as error:
         cure = f"mend what generates it, or `input` in the spec (the input is {test.input})"
         raise ProblemError(reworded(error.diagnostic, cure), maker) from None
+    if objection := _first_objection(engine, problem, [test]):
+        cure = "mend what generates it, narrow `input`, or turn the default plan off with `generate: []`"
+        message = f"the validator rejects {test.name} (the input is {test.input}); {cure}\n{objection[1]}"
+        raise ProblemError(message, maker)
     return [diagnostic(reworded(warning, "mend the generator"), maker) for warning in warnings]
 
 

@@ -1,0 +1,97 @@
+"""A solution's talk with the interactor -> its verdict, by what caused the end."""
+
+import re
+
+from msgspec.structs import replace
+
+from judge.engine.jury import Jury
+from judge.engine.named_files import chunks_left
+from judge.engine.protocols import OUTPUT, Ruling
+from judge.engine.relay import Party, Relay
+from judge.engine.runner import Assess, Run, job_for, result_of
+from judge.engine.transcript import INTERACTOR, SOLUTION
+from judge.engine.verdict import run_verdict
+from judge.languages.program import Program
+from judge.model import Limits, Test, TestResult, Verdict
+from judge.problem.jury import JuryProgram
+from judge.sandbox.job import Cancellation, Facts, Job
+from judge.sandbox.streams import Stream
+
+_UNMEASURED = Facts(exit_code=0, stopped="", cpu=0, wall=0, memory_kb=None, floor_kb=0)
+_MET_THE_END = re.compile(r"^EOFError\b|^Exception in .*NoSuchElementException", re.MULTILINE)
+_FLUSH = "the interactor was waiting too: flush the output after each line, and read only what is sent"
+
+
+class Interaction:
+    def __init__(
+        self, jury: Jury, interactor: JuryProgram, program: Program, limits: Limits, test: Test
+    ) -> None:
+        self._jury = jury
+        self._interactor = interactor
+        self._program = program
+        self._limits = limits
+        self._test = test
+
+    def run(self, assess: Assess, cancellation: Cancellation, extra_seconds: float = 0) -> TestResult:
+        """The run that `assess` gets has, as its output, the file that a testlib interactor writes."""
+        jury, limits = self._jury, self._limits
+        job = job_for(self._program, limits)
+        wall = (job.wall_seconds or 0) + extra_seconds
+        with jury.session(self._interactor, self._test) as other, Stream() as stderr, Stream() as log:
+            folder = other.folder
+            assert folder is not None
+            outlasting = wall + 2 * jury.limits.seconds
+            other = replace(other, limits=replace(other.limits, seconds=outlasting), wall_seconds=outlasting)
+            relay = Relay(
+                Party(replace(job, wall_seconds=wall), stderr, SOLUTION), Party(other, log, INTERACTOR)
+            )
+            relay.run(
+                jury.sandbox,
+                lambda facts: run_verdict(facts, limits, False) != Verdict.AC,
+                lambda facts: self._is_content(self._ruling(other, facts, log)),
+                jury.limits.seconds,
+                cancellation,
+            )
+            if extra_seconds or not self._was_kept_waiting(relay):
+                result = replace(self._result(relay), transcript=str(relay.transcript))
+                with Stream.holding(chunks_left(folder / OUTPUT)) as output:
+                    return assess(Run(result, output))
+        return self.run(assess, cancellation, jury.limits.seconds)
+
+    def _ruling(self, job: Job, facts: Facts, log: Stream) -> Ruling:
+        return self._jury.ruling(self._interactor, self._test, job, facts, log)
+
+    @staticmethod
+    def _is_content(ruling: Ruling) -> bool:
+        """Partial credit is earned only by a solution that also ends well."""
+        return ruling.verdict == Verdict.AC or bool(ruling.credit)
+
+    def _was_kept_waiting(self, relay: Relay) -> bool:
+        """Whether the clock ran out on a talk that was still going: the interactor's time is not counted."""
+        facts, ended_at = relay.solution.outcome.result(), relay.solution.ended_at
+        if not (facts and ended_at and facts.stopped == "wall" and facts.cpu <= self._limits.seconds):
+            return False
+        interactor = relay.interactor
+        is_hung = not relay.interactor_was_waiting and interactor.outcome.result() is None
+        return not is_hung and ended_at - relay.last_word_at < self._limits.seconds + 0.5
+
+    def _result(self, relay: Relay) -> TestResult:
+        solution, interactor = relay.solution, relay.interactor
+        facts = solution.outcome.result() or _UNMEASURED
+        if relay.is_flooded and facts.stopped != "memory":
+            facts = replace(facts, stopped="output")
+        own = result_of(self._program, facts, self._limits, solution.stderr)
+        if relay.interactor_was_waiting:
+            is_stuck = own.verdict == Verdict.TLE and facts.cpu <= self._limits.seconds
+            return replace(own, message=f"{own.message}; {_FLUSH}") if is_stuck else own
+        if (ending := interactor.outcome.result()) is None:
+            message = (
+                f"the interactor still ran {self._jury.limits.seconds:g} s after the solution's end; mend it"
+            )
+            return replace(own, verdict=Verdict.JE, message=message)
+        ruling = self._ruling(interactor.job, ending, interactor.stderr)
+        if ruling.verdict == Verdict.JE and interactor.was_given_end and _MET_THE_END.search(ruling.message):
+            ruling = Ruling(Verdict.WA, "it ended while the interactor was waiting for more")
+        if own.verdict != Verdict.AC and self._is_content(ruling):
+            return own
+        return replace(own, verdict=ruling.verdict, message=ruling.message, credit=ruling.credit)

@@ -1,0 +1,189 @@
+"""Runs a solution and an interactor, carries what they say, and finds out which of them ended the talk.
+
+Neither sees the other's end as it happens: no pipe breaks, and end-of-file is the relay's to give. When the
+solution fails, the interactor first reads all that it wrote, and is then offered one blank. An interactor
+that takes the blank was waiting for more, so the failure came first. One that ends without it had already
+made up its mind. No clock decides between the two.
+"""
+
+import os
+import select
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import Future
+from contextlib import ExitStack, suppress
+
+from judge.engine.transcript import Transcript
+from judge.model import MB
+from judge.sandbox import Sandbox
+from judge.sandbox.job import Cancellation, Cancelled, Facts, Job
+from judge.sandbox.streams import Stream
+
+_CHUNK, _MOST_HELD = 1 << 16, MB
+_LOOK_MS = 2
+_PARTING_SECONDS = 0.2  # for a rejected solution to end by itself, which only gets it its time and memory
+
+
+class Party:
+    """One program, and the relay's ends of its pipes. Both of its own ends stay open here too."""
+
+    def __init__(self, job: Job, stderr: Stream, mark: str) -> None:
+        self.job, self.stderr, self.mark = job, stderr, mark
+        self.stop = Cancellation()
+        self.outcome: Future[Facts | None] = Future()  # None: it was stopped
+        self.ended_at: float | None = None
+        self.said_bytes = 0
+        self.was_given_end = False
+        self.held = bytearray()  # on its way to this program
+        self._open: list[int] = []
+        self._thread: threading.Thread | None = None
+
+    def start(self, sandbox: Sandbox) -> None:
+        self._stdin, self.inlet = self._pipe()
+        self.outlet, stdout = self._pipe()
+        self.bell, ring = self._pipe()
+        os.set_blocking(self.inlet, False)
+        os.set_blocking(self.outlet, False)
+
+        def run() -> None:
+            try:
+                streams = [self._stdin, stdout, self.stderr.descriptor]
+                self.outcome.set_result(sandbox.run(self.job, streams, self.stop))
+            except BaseException as error:
+                if isinstance(error, Cancelled) and self.stop.requested:
+                    self.outcome.set_result(None)
+                else:
+                    self.outcome.set_exception(error)
+            os.write(ring, b".")
+
+        self._thread = threading.Thread(target=run)
+        self._thread.start()
+
+    def has_read_all(self) -> bool:
+        unread = select.poll()
+        unread.register(self._stdin, select.POLLIN)
+        return not self.held and not unread.poll(0)
+
+    def end_input(self) -> None:
+        if not self.held and not self.was_given_end:
+            self.was_given_end = True
+            self._open.remove(self.inlet)
+            os.close(self.inlet)
+
+    def close(self) -> None:
+        self.stop.cancel()
+        if self._thread:
+            self._thread.join()
+        for descriptor in self._open:
+            os.close(descriptor)
+
+    def _pipe(self) -> tuple[int, int]:
+        self._open += (ends := os.pipe())
+        return ends
+
+
+class Relay:
+    def __init__(self, solution: Party, interactor: Party) -> None:
+        self.solution, self.interactor = solution, interactor
+        self.transcript = Transcript()
+        self.last_word_at = time.monotonic()
+        self.interactor_was_waiting = False
+
+    def run(
+        self,
+        sandbox: Sandbox,
+        has_failed: Callable[[Facts], bool],
+        is_content: Callable[[Facts], bool],
+        patience: float,
+        cancellation: Cancellation,
+    ) -> None:
+        """`has_failed` is asked of the solution, and `is_content` of the interactor, once each has ended."""
+        solution, interactor = self.solution, self.interactor
+        with ExitStack() as stack:
+            for party in (interactor, solution):
+                stack.callback(party.close)
+                stack.enter_context(cancellation.calling(party.stop.cancel))
+                party.start(sandbox)
+            while not (solution.ended_at or interactor.ended_at):
+                self._carry()
+            if interactor.ended_at:
+                facts = interactor.outcome.result()
+                self._see_out(solution, None if facts and is_content(facts) else _PARTING_SECONDS)
+            elif (facts := solution.outcome.result()) is None or has_failed(facts) or self.is_flooded:
+                self._hear_out(patience)
+            else:
+                self._see_out(interactor, patience)
+        if cancellation.requested:
+            raise Cancelled
+
+    @property
+    def is_flooded(self) -> bool:
+        return self.solution.said_bytes + self.solution.stderr.size > self.solution.job.limits.output_bytes
+
+    def _see_out(self, party: Party, seconds: float | None) -> None:
+        deadline = seconds and time.monotonic() + seconds
+        while not party.ended_at and not (deadline and time.monotonic() > deadline):
+            party.end_input()
+            self._carry(10 * _LOOK_MS)
+
+    def _hear_out(self, patience: float) -> None:
+        interactor, started, offered = self.interactor, time.monotonic(), False
+        while time.monotonic() < started + patience:
+            has_ended = interactor.ended_at  # first, as it may take the blank and end at any moment
+            if offered and interactor.has_read_all():
+                self.interactor_was_waiting = True
+                if time.monotonic() > started + _PARTING_SECONDS:  # it was busy, and kept the other waiting
+                    self.last_word_at = time.monotonic()
+                self._listen_out(interactor, self.solution)
+                return
+            if has_ended:
+                return
+            if not offered and interactor.has_read_all():
+                offered = bool(os.write(interactor.inlet, b" "))
+            self._carry(_LOOK_MS)
+
+    def _carry(self, timeout_ms: int | None = None) -> None:
+        pairs = (self.solution, self.interactor), (self.interactor, self.solution)
+        waiting = select.poll()
+        for party, other in pairs:
+            if not party.ended_at:
+                waiting.register(party.bell, select.POLLIN)
+                if len(other.held) < _MOST_HELD:
+                    waiting.register(party.outlet, select.POLLIN)
+                if party.held:
+                    waiting.register(party.inlet, select.POLLOUT)
+        ready = dict(waiting.poll(timeout_ms))
+        for party, other in pairs:
+            if party.bell in ready:
+                party.ended_at = time.monotonic()
+                party.held.clear()
+                self._listen_out(party, other)
+            elif party.outlet in ready:
+                self._listen(party, other)
+        for party, _ in pairs:
+            if party.held:
+                with suppress(BlockingIOError):
+                    del party.held[: os.write(party.inlet, party.held)]
+        if (
+            self.solution.said_bytes > self.solution.job.limits.output_bytes
+            and not self.solution.stop.requested
+        ):
+            self.solution.stop.cancel()
+
+    def _listen_out(self, party: Party, other: Party) -> None:
+        for _ in range(_MOST_HELD // _CHUNK + 1):  # more than a pipe holds
+            if not self._listen(party, other):
+                return
+
+    def _listen(self, party: Party, other: Party) -> bool:
+        try:
+            data = os.read(party.outlet, _CHUNK)
+        except BlockingIOError:
+            return False
+        party.said_bytes += len(data)
+        self.last_word_at = time.monotonic()
+        self.transcript.add(party.mark, data)
+        if not other.ended_at:
+            other.held += data
+        return True

@@ -1,0 +1,103 @@
+"""A problem's own program, which may be a whole folder -> its source and language."""
+
+import os
+import re
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from judge.languages.source import Source, read_source, source_of
+from judge.languages.table import Language, Languages
+from judge.model import MB, ProblemError
+from judge.reading.text import read_text
+
+_FILE_BYTES, _MOST_FILES = 8 * MB, 500
+_BUILT_SUFFIXES = (".o", ".class", ".jar", ".exe", ".pyc", ".pdf")
+_COMPILED_TOGETHER = (".c", ".cpp", ".java", ".kt", ".go")
+_ENTRY_POINT = re.compile(r"\b(?:int|signed|int32_t|void|fun|func|fn)\s+main\s*\(|__name__\s*==\s*.__main__")
+_TESTLIB = "testlib.h"
+
+
+def read_program(path: Path, home: Path, languages: Languages) -> tuple[Source, Language]:
+    """`home` is the problem's folder: nothing is read from outside it."""
+    if path.is_dir():
+        source, language = _from_folder(path, _texts(path, home), languages)
+    else:
+        language = languages.of(path)
+        source = read_source(path, language)
+    if language.extensions[0] in (".c", ".cpp"):
+        language = replace(language, build=(*language.build, "-I."))  # for <testlib.h>
+        header = next((it for it in (path.parent / _TESTLIB, home / _TESTLIB) if it.is_file()), None)
+        if header and _TESTLIB not in source.files and any(_TESTLIB in it for it in source.files.values()):
+            source.files[_TESTLIB] = _text(header, home)
+    return source, language
+
+
+def _text(path: Path, home: Path) -> str:
+    if not path.resolve().is_relative_to(home.resolve()):
+        raise ProblemError("this links out of the problem's folder; put a copy here instead", path)
+    return read_text(path, _FILE_BYTES, "source file")
+
+
+def _texts(folder: Path, home: Path) -> dict[str, str]:
+    texts = {}
+    for parent, inner, names in os.walk(folder):
+        inner[:] = sorted(name for name in inner if not name.startswith((".", "__pycache__")))
+        for path in (Path(parent, name) for name in sorted(names)):
+            if not path.name.startswith(".") and path.suffix not in _BUILT_SUFFIXES:
+                if "\0" not in (text := _text(path, home)):
+                    texts[path.relative_to(folder).as_posix()] = text
+                if len(texts) > _MOST_FILES:
+                    raise ProblemError(f"there are over {_MOST_FILES} files; keep only the sources", folder)
+    return texts
+
+
+def _from_folder(folder: Path, texts: dict[str, str], languages: Languages) -> tuple[Source, Language]:
+    if scripts := [name for name in ("build", "run") if name in texts]:
+        return Source(texts, scripts[0], ()), _scripted(texts.get("build"))
+    names = [name for name in texts if languages.knows(Path(name))]
+    used = {languages.of(Path(name)).name for name in names}
+    if len(used := used - {"c"} if "cpp" in used else used) != 1:
+        found = f"sources in {' and '.join(sorted(used))}" if used else "no source in a known language"
+        raise ProblemError(f"this folder holds {found}; keep one program in it, or name one file", folder)
+    language = languages.named(used.pop())
+    main = _main_file(folder, {name: texts[name] for name in names})
+    if language.extensions[0] in (".py", ".pypy"):
+        texts |= {name: source_of(texts[name], language).files["main.py"] for name in names}
+    compiled = (
+        tuple(f"./{name}" for name in names) if language.extensions[0] in _COMPILED_TOGETHER else (main,)
+    )
+    main_class = source_of(texts[main], language).main_class
+    if language.naming == "kotlin":
+        main_class = (
+            main_class.removesuffix("MainKt") + Path(main).stem[0].upper() + Path(main).stem[1:] + "Kt"
+        )
+    return Source(language.support_files | texts, main, compiled, main_class), language
+
+
+def _main_file(folder: Path, sources: dict[str, str]) -> str:
+    def is_imported(name: str) -> bool:
+        mention = re.compile(rf"\b(?:import|from|require)\b.*\b{re.escape(Path(name).stem)}\b")
+        return any(mention.search(text) for other, text in sources.items() if other != name)
+
+    for likely in (
+        [name for name in sources if name.lower().rpartition(".")[0] in ("main", "__main__")],
+        [name for name in sources if "/" not in name and not is_imported(name)],
+        [name for name, text in sources.items() if _ENTRY_POINT.search(text)],
+    ):
+        if len(likely) == 1:
+            return likely[0]
+    suffix = Path(next(iter(sources))).suffix
+    raise ProblemError(f"it is not clear which file starts the program; name that one main{suffix}", folder)
+
+
+def _scripted(build: str | None) -> Language:
+    """Kattis's way: `build`, if there is one, leaves a program named `run`."""
+    interpreter = build[2:].partition("\n")[0] if build and build.startswith("#!") else "sh"
+    return Language(
+        name="script",
+        extensions=(".sh",),
+        tool="sh",
+        build=() if build is None else ("{tool}", "-c", f"{interpreter} ./build"),
+        run=("{folder}/run",),
+    )

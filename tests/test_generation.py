@@ -192,3 +192,18 @@ def test_any_mix_of_conditions_gives_a_valid_file_or_an_error(
     except ProblemError:
         assume(False)
     assert validate(description, render(description, cases)) == []
+
+
+def test_a_tree_with_an_edge_for_each_vertex_is_refused():
+    with pytest.raises(ProblemError, match="one edge fewer"):
+        described("n\n(u v)[n]", "tree(n, u, v)", n="1..10^5", u="1..n", v="1..n")
+
+
+def test_retries_of_what_cannot_be_met_stay_small(monkeypatch):
+    sizes, draw = [], files.Drawer.case
+    monkeypatch.setattr(files.Drawer, "case", lambda *args: sizes.append(args[2]["#size"]) or draw(*args))
+    monkeypatch.setattr(files, "_ATTEMPTS", 40)
+    description = described("n\n(u v)[n+1]", "tree(n, u, v)", n="1..10^5", u="1..n", v="1..n")
+    with pytest.raises(ProblemError, match="found no way"):
+        generate(description, Entry(name="ties"), 1)
+    assert max(sizes) < 10_000

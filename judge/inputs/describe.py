@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from judge.inputs.domains import blaming, check_domains, entries, parse_range, read_domain
-from judge.inputs.expressions import KEYWORDS, NAME, constant, parse_expression
+from judge.inputs.expressions import KEYWORDS, NAME, conjuncts, constant, parse_expression
 from judge.inputs.levels import Meanings, levels_of
 from judge.inputs.records import Cases, Condition, Description, Expr, Field, Line, Variant
 from judge.model import ProblemError
@@ -154,4 +154,11 @@ def _condition(text: str, line: int, meanings: Meanings, file: Path | None) -> C
         if meanings.kind(expr) != "condition" or not expr.names:
             raise ValueError("it says nothing of the input; compare a name, as in `a <= b`")
         meanings.level(expr)
+        if any(_has_wrong_edge_count(part, meanings) for part in conjuncts(expr) if part.op == "tree"):
+            raise ValueError("a tree has one edge fewer than vertices; write the edges as `(u v)[n-1]`")
     return Condition(expr, text.strip(), line)
+
+
+def _has_wrong_edge_count(tree: Expr, meanings: Meanings) -> bool:
+    """Whether the same expression counts its vertices and its edges, which is the usual slip."""
+    return tree.args[0] == meanings.level(tree.args[1])[-1]

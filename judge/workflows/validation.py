@@ -55,7 +55,8 @@ def _hold_to_description(engine: Engine, problem: Problem, tests: Sequence[Test]
     found: _Warnings = {}
     warnings = []
     for test in tests:
-        digest = _digest(test.input)
+        is_named_by_digest = test.input.parent == engine.store.root / "files"
+        digest = test.input.name if is_named_by_digest else _digest(test.input)
         found[digest] = known[digest] if digest in known else _validated(problem, test.input)
         warnings += [diagnostic(message, test.input, line) for line, message in found[digest]]
     if found != known:

@@ -85,6 +85,7 @@ class Filler:
         failures: Counter[tuple[str, int | None]] = Counter()
         size = max(shares[SIZE], self.least_size)
         attempts = max(2 * _FULL_SIZE_ATTEMPTS, min(_ATTEMPTS, SIZE_CAP // self.least_size))
+        roomy = 0  # a size that was not itself the obstacle; to grow past it only makes failing slow
         for attempt in range(attempts):
             try:
                 self._drawer.capped = False
@@ -93,8 +94,9 @@ class Filler:
                 return {name: value for name, value in case.items() if name not in shares}
             except Unmet as unmet:
                 if unmet.what == self._needs.size_need.what and size < SIZE_CAP:
-                    size = min(SIZE_CAP, 4 * size)
+                    size = size if size == roomy else min(SIZE_CAP, 4 * size)
                     continue
+                roomy = size
                 failures[unmet.what, unmet.line] += 1
             if failures.total() < _FULL_SIZE_ATTEMPTS:
                 retry = _FULL_SIZE_RETRIES[failures.total() - 1]

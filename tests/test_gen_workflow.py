@@ -35,7 +35,7 @@ def test_the_default_plan_follows_the_stored_tests(root, write, cli):
     write({SPEC: INPUT})
     found = names(judge.submit("p", root / "right.py", workspace=root))
     assert found[:3] == ["samples/1", "generated/bounds-1", "generated/bounds-2"]
-    assert len(found) == 16
+    assert len(found) == 17
     assert judge.submit("p", root / "wrong.py", workspace=root).verdict == "WA"
     assert cli("submit", "p", "wrong.py", "--samples").returncode == 0
     write({SPEC: INPUT + "generate: []\n"})

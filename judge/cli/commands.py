@@ -21,6 +21,8 @@ SECTIONS = {
         "new": ("create", "Add a problem that passes as it stands."),
         "gen": ("gen", "Build the generated tests, and rewrite their lock."),
         "audit": ("audit", "Find bugs that the tests would let through."),
+        "import": ("importing", "Add a problem from Kattis, Polygon or a folder of tests."),
+        "export": ("export", "Write a problem as a Kattis package, for DOMjudge and the like."),
     },
     "Set-up": {
         "init": ("create", "Make a workspace, with a Makefile and a CI workflow."),

@@ -1,0 +1,58 @@
+"""Recognises what a path holds, and imports it."""
+
+import os
+import zipfile
+from functools import partial
+from pathlib import Path
+
+from judge.engine import Engine
+from judge.formats import companion
+from judge.formats.kattis import is_kattis, read_kattis
+from judge.formats.package import Package
+from judge.formats.plain import read_plain
+from judge.formats.timing import measured_limit
+from judge.formats.unpacking import unpacked
+from judge.formats.writing import Imported, refuse_unfit_id, slug, write_package
+from judge.model import ProblemError
+from judge.problem.workspace import Workspace
+from judge.reading.text import read_text
+
+
+def root_of(workspace: Workspace) -> Path:
+    if workspace.root is None:
+        raise ProblemError("there is no workspace to import into; make one with `judge init .`")
+    return workspace.root
+
+
+def import_problem(engine: Engine, path: Path, id: str | None = None) -> Imported:
+    root = root_of(engine.workspace)
+    if id is not None:
+        refuse_unfit_id(root, id)
+    path = Path(os.path.abspath(path))
+    if not path.exists():
+        raise ProblemError("there is no such file or folder", path)
+    is_zip = path.is_file() and (path.suffix.lower() in (".zip", ".kpp") or zipfile.is_zipfile(path))
+    if not is_zip and not path.is_dir():
+        return _write(engine, _read_json(path), id)
+    with unpacked(path) as folder:
+        engine.sandbox.view.hide([str(folder)])
+        name = path.stem if is_zip else path.name
+        package = (
+            read_kattis(folder, name, engine.languages) if is_kattis(folder) else read_plain(folder, name)
+        )
+        return _write(engine, package, id)
+
+
+def _read_json(path: Path) -> Package:
+    if path.name in ("problem.xml", "problem.yaml"):
+        raise ProblemError("name the folder that holds this file", path)
+    text = read_text(path, companion.MAX_BYTES, "file")
+    if path.suffix.lower() != ".json" and not text.lstrip().startswith("{"):
+        message = "this is no folder, zip or Competitive Companion JSON; unpack it, if it is an archive"
+        raise ProblemError(message, path)
+    return companion.read_companion(companion.parse_task(text, path))
+
+
+def _write(engine: Engine, package: Package, id: str | None) -> Imported:
+    measure = partial(measured_limit, engine, package, package.timing) if package.timing else None
+    return write_package(package, root_of(engine.workspace), id or slug(package.name) or "problem", measure)

@@ -122,9 +122,8 @@ class Engine:
             return Tester(problem, self.runner, None)
         from judge.engine.jury import Jury
 
-        return Tester(
-            problem, self.runner, Jury(problem, self.languages, self.builder, self.sandbox, self.store)
-        )
+        jury = Jury(problem, self.languages, self.builder, self.sandbox, self.store, self.options.cold)
+        return Tester(problem, self.runner, jury)
 
     def judge(
         self,

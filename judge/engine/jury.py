@@ -14,7 +14,7 @@ from judge.engine.builder import Builder, CompileError
 from judge.engine.named_files import chunks_left, put, working_in
 from judge.engine.once import Once
 from judge.engine.protocols import ANSWER, FEEDBACK, INPUT, OUTPUT, Ruling
-from judge.engine.runner import job_for
+from judge.engine.runner import job_for, warm_start
 from judge.engine.verdict import describe_ending
 from judge.languages.folder import read_program
 from judge.languages.program import Program
@@ -42,7 +42,13 @@ class Jury:
     """Its methods run in the calling thread."""
 
     def __init__(
-        self, problem: Problem, languages: Languages, builder: Builder, sandbox: Sandbox, store: Store
+        self,
+        problem: Problem,
+        languages: Languages,
+        builder: Builder,
+        sandbox: Sandbox,
+        store: Store,
+        cold: bool,
     ) -> None:
         self.sandbox = sandbox
         own = problem.limits
@@ -55,6 +61,7 @@ class Jury:
         self._languages = languages
         self._builder = builder
         self._store = store
+        self._cold = cold
         self._programs: Once[Program] = Once()
 
     def built(self, program: JuryProgram) -> Program:
@@ -127,7 +134,12 @@ class Jury:
         return self.built(program).in_users_terms(re.sub(r"\x1b\[[\d;]*m", "", said))
 
     def _job(self, program: JuryProgram, arguments: Sequence[str]) -> Job:
-        job = job_for(self.built(program), self.limits, arguments)
+        built = self.built(program)
+        job = job_for(built, self.limits, arguments)
+        # A sibling could hide a module that is imported ahead. And a warm start may turn status 0 into 1, to
+        # ask for a cold one; only Kattis's statuses are safe from that.
+        if not self._cold and len(built.source.files) == 1 and program.protocol == "kattis":
+            job = replace(job, warm=warm_start(built))
         return replace(job, limits=self.limits, wall_seconds=self.limits.seconds, stack_bytes=256 * MB)
 
     def _build(self, program: JuryProgram) -> Program:

@@ -159,8 +159,12 @@ class Runner:
         return not self._cold and program.warm_imports is not None and limits.seconds >= 4 * _WARM_SECONDS
 
 
+def warm_start(program: Program) -> Warm | None:
+    return None if program.warm_imports is None else Warm(program.warm_imports, f"{program.folder}/main.code")
+
+
 def _warmed(job: Job, program: Program) -> Job:
-    warm = Warm(program.warm_imports or (), f"{program.folder}/main.code")
+    warm = warm_start(program)
     return replace(job, warm=warm, limits=replace(job.limits, seconds=_WARM_SECONDS), wall_seconds=0.5)
 
 

@@ -38,3 +38,12 @@ bench: $(READY) .venv/peer/bin/oj
 	$(PYTHON) -m venv .venv/peer
 	.venv/peer/bin/python -m pip install --quiet --disable-pip-version-check -r $<
 	@touch $@
+
+.PHONY: verify-export
+verify-export: $(READY) .venv/problemtools/bin/verifyproblem
+	$(BIN)/python scripts/verify_export.py .venv/problemtools/bin/verifyproblem $(PROBLEMS)
+
+.venv/problemtools/bin/verifyproblem: scripts/verify-export.txt
+	$(PYTHON) -m venv .venv/problemtools
+	.venv/problemtools/bin/python -m pip install --quiet --disable-pip-version-check -r $<
+	@touch $@

@@ -22,6 +22,7 @@ SECTIONS = {
         "gen": ("gen", "Build the generated tests, and rewrite their lock."),
         "audit": ("audit", "Find bugs that the tests would let through."),
         "import": ("importing", "Add a problem from Kattis, Polygon or a folder of tests."),
+        "listen": ("listen", "Add problems from the Competitive Companion extension."),
         "export": ("export", "Write a problem as a Kattis package, for DOMjudge and the like."),
     },
     "Set-up": {

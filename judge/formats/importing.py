@@ -1,6 +1,7 @@
 """Recognises what a path holds, and imports it."""
 
 import os
+import tempfile
 import zipfile
 from functools import partial
 from pathlib import Path
@@ -10,6 +11,7 @@ from judge.formats import companion
 from judge.formats.kattis import is_kattis, read_kattis
 from judge.formats.package import Package
 from judge.formats.plain import read_plain
+from judge.formats.polygon import read_polygon
 from judge.formats.timing import measured_limit
 from judge.formats.unpacking import unpacked
 from judge.formats.writing import Imported, refuse_unfit_id, slug, write_package
@@ -34,12 +36,15 @@ def import_problem(engine: Engine, path: Path, id: str | None = None) -> Importe
     is_zip = path.is_file() and (path.suffix.lower() in (".zip", ".kpp") or zipfile.is_zipfile(path))
     if not is_zip and not path.is_dir():
         return _write(engine, _read_json(path), id)
-    with unpacked(path) as folder:
-        engine.sandbox.view.hide([str(folder)])
+    with unpacked(path) as folder, tempfile.TemporaryDirectory(prefix="judge-made-") as scratch:
+        engine.sandbox.view.hide([str(folder), scratch])
         name = path.stem if is_zip else path.name
-        package = (
-            read_kattis(folder, name, engine.languages) if is_kattis(folder) else read_plain(folder, name)
-        )
+        if is_kattis(folder):
+            package = read_kattis(folder, name, engine.languages)
+        elif (folder / "problem.xml").is_file():
+            package = read_polygon(folder, name, engine, Path(scratch))
+        else:
+            package = read_plain(folder, name)
         return _write(engine, package, id)
 
 

@@ -42,7 +42,9 @@ def read_plain(root: Path, name: str) -> Package:
         )
     package = Package(format="a folder of tests", name=name)
     for test in tests:
-        is_sample = bool(re.search("(^|/)(sample|example)", f"{root.name}/{test.name}".lower()))
+        is_sample = root.name in ("sample", "samples") or bool(
+            re.search("(^|/)(sample|example)", test.name, re.I)
+        )
         label = re.sub(r"^(tests?|testdata|data|samples?)/", "", test.name)
         package.tests.append(Case(input=test.input, answer=test.answer, label=label, sample=is_sample))
     used = {path for test in tests for path in (test.input, test.answer)}

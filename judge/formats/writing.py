@@ -13,6 +13,7 @@ import yaml
 from msgspec import Struct
 
 from judge.formats.package import Case, Content, Package
+from judge.formats.unpacking import MAX_BYTES
 from judge.model import ProblemError
 from judge.problem.folders import natural_key
 from judge.problem.record import Problem
@@ -55,6 +56,9 @@ def write_package(
 ) -> Imported:
     """`measure` gives the time limit of the staged problem, where the package states none."""
     refuse_unfit_id(root, id)
+    contents = (content for case in package.tests for content in (case.input, case.answer))
+    if sum(it.stat().st_size for it in contents if isinstance(it, Path)) > MAX_BYTES:
+        raise ProblemError(f"the tests come to over {MAX_BYTES >> 30} GB, the most that is imported")
     with tempfile.TemporaryDirectory(prefix=".import-", dir=root) as temporary:
         stage = Workspace(Path(temporary))
         spec = _stage(package, Path(temporary), id)

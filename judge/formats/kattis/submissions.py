@@ -50,6 +50,8 @@ def add_submissions(package: Package, root: Path, metadata: Metadata, languages:
             rules = _rules(name, given, metadata)
             files = files_of(path)
             target = _verdict_folder(rules, package)
+            if folder.name == "partially_accepted" and _gives_points(package, metadata):
+                target = None  # it may pass every test, with fewer points
             reason = _obstacle(files, rules, languages)
             if reason or not target:
                 package.leave(
@@ -72,6 +74,13 @@ def add_submissions(package: Package, root: Path, metadata: Metadata, languages:
         package.notes.append(
             f"in rejected/, as more than one verdict here fits them: {some_of(loosened, 50)}"
         )
+
+
+def _gives_points(package: Package, metadata: Metadata) -> bool:
+    if metadata.is_legacy:
+        return "score" in metadata.kinds
+    sources = (it for name, it in package.files.items() if name.startswith(("checker/", "interactor/")))
+    return any(isinstance(it, bytes) and re.search(rb"score(_multiplier)?\.txt", it) for it in sources)
 
 
 def _rules(name: str, given: dict[str, _Rule], metadata: Metadata) -> list[_Rule]:

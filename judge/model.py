@@ -174,6 +174,7 @@ class Result(Struct, frozen=True, kw_only=True):
     counterexample: Counterexample | None = None
     limits: Limits | None = None  # those in force, with the language's allowance
     test_count: int = 0  # how many tests there were to run
+    who: str | None = None  # whose submission it is, in `grade`
 
     @property
     def as_expected(self) -> bool:

@@ -94,4 +94,6 @@ class Interaction:
             ruling = Ruling(Verdict.WA, "it ended while the interactor was waiting for more")
         if own.verdict != Verdict.AC and self._is_content(ruling):
             return own
+        if _MET_THE_END.search(own.stderr):  # a crash that only followed from the interactor's leaving
+            own = replace(own, stderr="")
         return replace(own, verdict=ruling.verdict, message=ruling.message, credit=ruling.credit)

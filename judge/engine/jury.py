@@ -82,15 +82,20 @@ class Jury:
     def worth(self, test: Test) -> float:
         return self._worths.get(test.name, 0)
 
-    def check(self, checker: JuryProgram, test: Test, output: Stream, stop: Cancellation | None) -> Ruling:
+    def check(
+        self, checker: JuryProgram, test: Test, output: Stream, stop: Cancellation | None, cold: bool = False
+    ) -> Ruling:
         is_piped = checker.protocol == "kattis"
         with (
             self.session(checker, test, None if is_piped else output) as job,
             Stream.holding(output.chunks() if is_piped else []) as stdin,
             Stream() as log,
         ):
+            job = replace(job, warm=None) if cold else job
             facts = self.sandbox.run(job, [stdin.descriptor, log.descriptor, log.descriptor], stop)
-            return self.ruling(checker, test, job, facts, log)
+            if not (job.warm and facts.exit_code == 1):
+                return self.ruling(checker, test, job, facts, log)
+        return self.check(checker, test, output, stop, cold=True)
 
     def objection(self, path: Path, stop: Cancellation | None = None) -> str:
         """Why the validator rejects this input, or "" if it does not."""
@@ -137,8 +142,9 @@ class Jury:
         built = self.built(program)
         job = job_for(built, self.limits, arguments)
         # A sibling could hide a module that is imported ahead. And a warm start may turn status 0 into 1, to
-        # ask for a cold one; only Kattis's statuses are safe from that.
-        if not self._cold and len(built.source.files) == 1 and program.protocol == "kattis":
+        # ask for a cold one: that leaves Kattis's statuses alone, and `check` heeds it.
+        is_safe = program.protocol == "kattis" or program.role == "checker"
+        if not self._cold and len(built.source.files) == 1 and is_safe:
             job = replace(job, warm=warm_start(built))
         return replace(job, limits=self.limits, wall_seconds=self.limits.seconds, stack_bytes=256 * MB)
 

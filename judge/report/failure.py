@@ -36,7 +36,9 @@ def failure_lines(screen: Screen, result: Result) -> Iterator[Line]:
         more = f" and {len(others) - _LISTED_TESTS:,} more" if len(others) > _LISTED_TESTS else ""
         yield from screen.paragraph(f"also fails {names}{more}", 2, "red")
     if result.counterexample:
-        yield from _counterexample_lines(screen, result.counterexample)
+        yield from _counterexample_lines(
+            screen, result.counterexample, any(test.transcript for test in failed)
+        )
 
 
 def _message(screen: Screen, message: str) -> Iterator[Line]:
@@ -116,12 +118,12 @@ def block(screen: Screen, label: str, text: str, *, from_end: bool = False) -> I
         yield [_label("" if index else label), *row]
 
 
-def _counterexample_lines(screen: Screen, example: Counterexample) -> Iterator[Line]:
+def _counterexample_lines(screen: Screen, example: Counterexample, is_exchange: bool) -> Iterator[Line]:
     source = example.test if example.case is None else f"case {example.case} of {example.test}"
     yield []
     yield from screen.paragraph(f"A failing input, from {source}:", 2, "bold")
     yield from block(screen, "input", example.input)
     if example.expected is not None:
         yield from block(screen, "expected", example.expected)
-    yield from block(screen, "received", example.got)
+    yield from block(screen, "exchange" if is_exchange else "received", example.got, from_end=is_exchange)
     yield from _message(screen, example.note)

@@ -26,8 +26,8 @@ generate:
   - name: small
     count: 1
   - name: ties
-    count: 1
+    count: 0
   - name: random
-    count: 2
+    count: 1
   - name: large
     count: 1

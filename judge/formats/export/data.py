@@ -19,8 +19,9 @@ _STRAY_BLANK = re.compile(r"\A\s|\s\s|[\t\r]")
 
 def add_data(package: Package, problem: Problem, settings: dict[str, str]) -> bool:
     """`settings` go into data/testdata.yaml. Returns whether the package is scored."""
-    secret = [test for test in problem.tests if test not in problem.samples]
-    scored = _scored_groups(package, problem, secret)
+    samples = set(problem.samples)
+    secret = [test for test in problem.tests if test not in samples]
+    scored = _scored_groups(package, problem, secret) if problem.groups else {}
     _add_tests(package, problem, "data/sample", problem.samples)
     if scored:
         whole = {"on_reject": "continue", "range": f"0 {sum(group.points for group in scored):.12g}"}
@@ -50,9 +51,8 @@ def _scored_groups(package: Package, problem: Problem, secret: list[Test]) -> di
         if group.points:
             parts = [group, *(other for other in problem.groups if other.name in needs[group.name])]
             scored[group] = [test for test in problem.tests if any(part.holds(test) for part in parts)]
-    order = list(dict.fromkeys(test for tests in scored.values() for test in tests if test in secret))
-    if not problem.groups:
-        return {}
+    samples = set(problem.samples)
+    order = list(dict.fromkeys(test for tests in scored.values() for test in tests if test not in samples))
     if any(group.each and group.needs for group in scored):
         obstacle = "one has both `scoring: each` and `needs`"
     elif len(order) < len(secret) or not scored or not all(scored.values()):

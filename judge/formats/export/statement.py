@@ -1,6 +1,7 @@
 """A Markdown statement -> LaTeX. Users' text stays text; only plain formulas pass as they are."""
 
 import re
+import string
 import unicodedata
 from collections.abc import Iterator
 
@@ -20,16 +21,27 @@ _ESCAPES = {char: f"\\{char}" for char in "#$%&_{}"} | {char: f"{{{char}}}" for 
 _ESCAPES |= {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}", "−": "$-$"}
 _ESCAPES |= {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}"}
 _ESCAPES |= {sign: rf"\ensuremath{{\{name}}}" for sign, name in _SIGNS.items()}
-_SYMBOLS = (
-    "|".join(_SIGNS.values()) + "|leq|geq|neq|dots|cdots|prod|min|max|gcd|log|bmod|mid|land|lor|cup|cap|ell"
-    "|alpha|beta|gamma|delta|epsilon|varepsilon|lambda|phi|sigma|theta|subset|subseteq|rightarrow|quad"
-)
-# A formula is reduced, innermost first, to a row of atoms (@, a). Whatever is left over makes it text.
-_ATOM = re.compile(rf"\\(?:{_SYMBOLS})(?![a-zA-Z])|\\[,;! {{}}%]|[-+*/=<>()\[\]|,.:;!]")
-_ROW = r"(?:[@a](?:_[@a](?:\^[@a])?|\^[@a](?:_[@a])?)?)*"
-_COMPOUND = re.compile(
-    rf"(?<![_^])(?:F(?:\{{{_ROW}\}}){{2}}|U\{{{_ROW}\}}|T\{{a*\}})|(?<![FUT}}])\{{{_ROW}\}}"
-)
+_LETTERS = "alpha beta gamma delta epsilon varepsilon lambda phi varphi pi sigma theta ell infty"
+_OPERATORS = "leq geq neq dots cdots prod min max gcd log bmod mid land lor cup cap subseteq rightarrow quad"
+# A formula's shape has a letter for each token: a is a letter or digit, @ any other that may be a script,
+# o one that may not. Its brackets are reduced to @, innermost first, and one row must remain.
+_ROLES = {
+    **{f"\\{name}": "o" for name in (*_SIGNS.values(), *_OPERATORS.split(), *",;! {}%")},
+    **{f"\\{name}": "@" for name in _LETTERS.split()},
+    **dict.fromkeys("-+*/=<>()[]|,.:;!", "@"),
+    **dict.fromkeys(string.ascii_letters + string.digits, "a"),
+    **dict.fromkeys([r"\frac", r"\binom"], "F"),
+    **dict.fromkeys([r"\sqrt", r"\mathrm", r"\mathbf", r"\operatorname", r"\pmod"], "U"),
+    **dict.fromkeys([r"\text", r"\texttt"], "T"),
+    **{char: char for char in "{}^_"},
+    "'": "^@",
+    r"\left(": "<",
+    r"\right)": ">",
+}
+_ROW = r"(?:[@ao](?:_[@a](?:\^[@a])?|\^[@a](?:_[@a])?)?)*"
+_GROUP = rf"\{{{_ROW}\}}"
+_COMPOUND = re.compile(rf"(?<![_^])(?:F{_GROUP}{_GROUP}|U{_GROUP}|T\{{a*\}}|<{_ROW}>)|(?<![FUT}}]){_GROUP}")
+_TOKEN = re.compile(r"\\left\(|\\right\)|\\[a-zA-Z]+|\\.|\S")
 _FORMULA = re.compile(r"(\${1,3})(?!\s)([^$]+?)(?<!\s)\1(?!\d)|(\$\$)([^$]+)\$\$")
 _COMMANDS = {"em": "emph", "strong": "textbf"}
 _ENVIRONMENTS = {"bullet_list": "itemize", "ordered_list": "enumerate", "blockquote": "quote"}
@@ -66,30 +78,17 @@ def _typed(text: str) -> str:
 def _formula_rule(state: StateInline, silent: bool) -> bool:
     match = _FORMULA.match(state.src, state.pos, state.posMax)
     if match and not silent:
-        state.push("formula", "", 0).content = " ".join((match[2] or match[4]).split())
+        spelt = "".join(f"\\{_SIGNS[char]} " if char in _SIGNS else char for char in match[2] or match[4])
+        state.push("formula", "", 0).content = " ".join(spelt.split())
     state.pos = match.end() if match else state.pos
     return bool(match)
 
 
 def _is_plain(formula: str) -> bool:
-    shape = "".join(map(_role, re.findall(r"\\[a-zA-Z]+|\\.|\S", formula)))
+    shape = "".join(_ROLES.get(token, "?") for token in _TOKEN.findall(formula))
     while (reduced := _COMPOUND.sub("@", shape)) != shape:
         shape = reduced
     return bool(shape and re.fullmatch(_ROW, shape))
-
-
-def _role(token: str) -> str:
-    if token in ("{", "}", "^", "_"):
-        return token
-    if token in (r"\frac", r"\binom"):
-        return "F"
-    if token in (r"\text", r"\texttt"):
-        return "T"
-    if token.isascii() and token.isalnum():
-        return "a"
-    if token in (r"\sqrt", r"\mathrm", r"\mathbf", r"\operatorname", r"\pmod"):
-        return "U"
-    return "@" if _ATOM.fullmatch(token) else "?"
 
 
 def _latex(node: SyntaxTreeNode, package: Package, depth: int) -> str:
@@ -128,7 +127,7 @@ def _element(node: SyntaxTreeNode, inner: str, package: Package, depth: int) -> 
         case "heading":
             yield f"\\{'section' if node.tag in ('h1', 'h2') else 'subsection'}*{{{inner}}}\n\n"
         case "list_item":
-            yield (r"\item " if depth <= _DEEPEST else "") + inner
+            yield (r"\item " if depth <= _DEEPEST else "") + (inner or "\n")
         case "link" if node.markup != "autolink":
             yield f"{inner} ({_typed(str(node.attrs['href']))})"
         case "image":

@@ -15,6 +15,7 @@ _FOLDERS: dict[str, str] = {
     Verdict.TLE: "time_limit_exceeded",
     Verdict.RE: "run_time_error",
 }
+_USUAL_SUFFIXES = (".c", ".cpp", ".cc", ".cxx", ".c++", ".py", ".java", ".kt", ".rs", ".js", ".go")
 _NEAREST: dict[str, str] = {Verdict.PE: Verdict.WA, Verdict.MLE: Verdict.RE}
 
 
@@ -50,6 +51,8 @@ def add_submissions(
         source = read_source(path, language)
         files, main = own_files(source, language), source.main
         stem, suffix = f"submissions/{folder}/{plain_name(path.stem)}", Path(main).suffix
+        if suffix not in _USUAL_SUFFIXES:
+            package.losses.append(f"{display_path(path)} may not run: few systems know {suffix} files")
         names = (f"{stem}{f'-{number}' if number > 1 else ''}{suffix}" for number in count(1))
         name = next(name for name in names if name.lower() not in taken)
         taken.add(name.lower())

@@ -137,6 +137,12 @@ def test_legacy_scores_are_the_same_or_left_out(importer, grader, groups):
     assert problem.limits.seconds == 3
 
 
+def test_a_scoring_package_with_samples_alone(importer):
+    files = {"problem.yaml": "type: scoring", "data/secret/1.in": None, "data/secret/1.ans": None}
+    assert len(importer.load(KATTIS | files).tests) == 1
+    assert "no accepted solution gives one" in importer.notes
+
+
 def test_an_interactive_package(importer):
     files = {
         "problem.yaml": KATTIS["problem.yaml"] + "validation: custom interactive\n",

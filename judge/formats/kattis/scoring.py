@@ -51,7 +51,7 @@ def _legacy(data: Data, tests: dict[str, list[Settings]], metadata: Metadata) ->
     counted = [name for name in tests if name != "sample" or not _ignores_sample(data, tests[name])]
     has_subgroups = any(name not in ("sample", "secret") for name in counted)
     for folder, has_parts in ((".", "sample" in counted), ("secret", has_subgroups)):
-        settings = data.folders[folder]
+        settings = data.folders.get(folder, Settings())
         if has_parts and (_aggregation(settings) != "sum" or settings.on_reject == "break"):
             raise _NoEquivalent(f"data/{folder} does not add up all of its groups")
     groups = []

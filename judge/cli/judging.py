@@ -46,6 +46,7 @@ judging_options = _stacked(
     engine_options,
     click.option("--json", metavar="FILE", help="Write a JSON report; - is standard output."),
     click.option("--junit", metavar="FILE", help="Write a JUnit XML report."),
+    click.option("--html", metavar="FILE", help="Write a report as one web page."),
 )
 
 
@@ -61,7 +62,13 @@ def _junit(report: Report) -> bytes:
     return render_junit(report)
 
 
-_RENDERERS = {"--json": _json, "--junit": _junit}
+def _html(report: Report) -> bytes:
+    from judge.report.html import render_html
+
+    return render_html(report)
+
+
+_RENDERERS = {"--json": _json, "--junit": _junit, "--html": _html}
 
 
 @contextmanager

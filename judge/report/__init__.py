@@ -1,1 +1,1 @@
-"""Every view of the results: terminal, JSON and JUnit."""
+"""Every view of the results: terminal, JSON, JUnit and HTML."""

@@ -12,6 +12,7 @@ _REPORT_START = re.compile(
     rb"""\s*(
         \{\s*"schema"\s*:\s*\d+\s*,\s*"(ok|cells)"
       | (<\?xml[^>]*>\s*)?<testsuites?[\s>]
+      | <!DOCTYPE\ html>\s*<html\ lang="en"\ data-judge-report=
     )""",
     re.VERBOSE,
 )

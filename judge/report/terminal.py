@@ -16,7 +16,7 @@ def show_report(report: Report) -> None:
     screen.show(_body(screen, report))
     show_diagnostics(report.errors, report.warnings)
     if report.results or not report.errors:
-        screen.show(screen.paragraph(_summary(report), style="bold green" if report.ok else "bold red"))
+        screen.show(screen.paragraph(summary(report), style="bold green" if report.ok else "bold red"))
 
 
 def _body(screen: Screen, report: Report) -> Iterator[Line]:
@@ -24,7 +24,7 @@ def _body(screen: Screen, report: Report) -> Iterator[Line]:
         yield from grid_lines(screen, list(results))
         yield []
     for agreement in report.exhaustive:
-        yield from screen.paragraph(_agreed(agreement))
+        yield from screen.paragraph(agreed(agreement))
     if any(test.cached for result in report.results for test in result.tests):
         yield from screen.paragraph("* cached; --no-cache runs these again", style="dim")
     skipped = (result.message for result in report.results if result.verdict == Verdict.SKIP)
@@ -37,7 +37,7 @@ def _body(screen: Screen, report: Report) -> Iterator[Line]:
             yield []
 
 
-def _agreed(agreement: Agreement) -> str:
+def agreed(agreement: Agreement) -> str:
     samples = f" and {counted(agreement.samples, 'sample')}" if agreement.samples else ""
     unsearched = len(agreement.samples_too_large)
     left = f" ({counted(unsearched, 'sample')} too large to search)" if unsearched else ""
@@ -45,7 +45,7 @@ def _agreed(agreement: Agreement) -> str:
     return f"{agreement.problem}: the rules agree on {found}"
 
 
-def _summary(report: Report) -> str:
+def summary(report: Report) -> str:
     judged = [result for result in report.results if result.verdict != Verdict.SKIP]
     good = sum(result.as_expected for result in judged)
     outcome = "accepted" if all(result.expected == Verdict.AC for result in judged) else "as expected"

@@ -1,6 +1,6 @@
 """The frozen records that every layer shares."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from enum import StrEnum
 from pathlib import Path
 from typing import Literal
@@ -200,7 +200,7 @@ class Report(Struct, frozen=True, kw_only=True):
     isolation: str = "none"
     errors: tuple[Diagnostic, ...] = ()
     warnings: tuple[Diagnostic, ...] = ()
-    results: tuple[Result, ...] = ()
+    results: Sequence[Result] = ()
     exhaustive: tuple[Agreement, ...] = ()
 
     @property
@@ -214,6 +214,30 @@ class Report(Struct, frozen=True, kw_only=True):
     @property
     def ok(self) -> bool:
         return self.status == 0
+
+
+class Remark(Struct, frozen=True):
+    """About a file in a class's folder that was not judged as a matter of course."""
+
+    who: str  # "": nobody's
+    problem: str | None  # the one that it was meant for, where it was not judged
+    note: str
+    warning: Diagnostic
+
+
+class Grades(Report, frozen=True, kw_only=True):
+    """Its `results` are read from disk one at a time, and come problem by problem."""
+
+    people: tuple[str, ...] = ()
+    problems: dict[str, float | None] = {}  # id -> its points, if it is scored
+    remarks: tuple[Remark, ...] = ()
+    reused: int = 0  # results of an earlier run
+    identical: int = 0  # files that share another's result
+
+    @property
+    def status(self) -> int:
+        """Every JE and SKIP is among the errors."""
+        return 2 if self.errors or not self.results else 0
 
 
 class Survivor(Struct, frozen=True, kw_only=True):
@@ -299,3 +323,4 @@ class Health(Struct, frozen=True):
     isolation_notes: tuple[str, ...]
     cache: Path
     cache_bytes: int
+    cache_limit: int = 0

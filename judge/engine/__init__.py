@@ -42,6 +42,7 @@ from judge.sandbox import Sandbox
 from judge.sandbox.job import Cancellation, SandboxError
 from judge.sandbox.view import View
 from judge.store import Store
+from judge.store.upkeep import Lease
 
 _DEBUG_FACTOR, _DEBUG_BYTES = 3, 320 * MB  # what sanitizers cost
 
@@ -62,6 +63,7 @@ class Engine:
         self.jobs = options.jobs or _cores()
         self.languages = Languages(workspace.root)
         self.store = store or Store.default()
+        self._lease = Lease(self.store)
         hidden = [Path(judge.__file__).parent, BUNDLED_ROOT, self.store.root, workspace.root]
         view = View(str(path) for path in hidden if path)
         self.sandbox = Sandbox(options.isolation, self.store.drafts, view, most_idle=3 * self.jobs)
@@ -79,6 +81,7 @@ class Engine:
         self.stop()
         self.drivers.shutdown(cancel_futures=True)
         self.pool.shutdown()
+        self._lease.end(tidy=interruption is None)
         if interruption is None:
             self.builder.headers.make_in_background()
 

@@ -10,7 +10,9 @@ import msgspec
 
 from judge.engine.once import Once
 from judge.languages.program import Program
+from judge.model import MB
 from judge.store import Store, key_of
+from judge.store.upkeep import Lease
 
 _HEADER = "bits/stdc++.h"
 # A macro or pragma before it could change what the header means.
@@ -18,6 +20,7 @@ _STARTS_WITH_HEADER = re.compile(
     r'(?:\s|//[^\n]*\n|/\*.*?\*/)*+#\s*include\s*[<"]bits/stdc\+\+\.h[>"]', re.DOTALL
 )
 _MOST_SECONDS = 300
+_LEAST_CACHE_BYTES = 256 * MB  # a smaller cache would drop it as soon as it was made
 
 
 class Recipe(msgspec.Struct, frozen=True):
@@ -42,23 +45,29 @@ class PrecompiledHeaders:
         command = program.command((*words, *(program.language.debug_flags if program.debug else ())))
         key = key_of(_HEADER, command, toolchain.stamp, toolchain.environment)
         folder = self._folders.get(key, lambda: self._store.folder(key))
-        if folder is None and self._store.read(key) is None:
+        if folder is None and self._store.limit >= _LEAST_CACHE_BYTES and self._store.read(key) is None:
             self._wanted[key] = Recipe(key, command, toolchain.environment)
         return folder
 
     def make_in_background(self) -> None:
-        for recipe in self._wanted.values():
-            command = [
-                sys.executable,
-                "-P",
-                "-m",
-                __name__,
-                str(self._store.root),
-                msgspec.json.encode(recipe).decode(),
-            ]
-            detached = ["/bin/sh", "-c", 'nice -n 19 "$@" </dev/null >/dev/null 2>&1 &', "sh", *command]
+        for command in self._take_commands():
+            detached = ["/bin/sh", "-c", '"$@" </dev/null >/dev/null 2>&1 &', "sh", *command]
             subprocess.run(detached, cwd="/", start_new_session=True)
-        self._wanted.clear()
+
+    def start_making(self) -> list[subprocess.Popen[bytes]]:
+        """For a caller that stays, and ends them itself. Each leads a process group."""
+        nothing = subprocess.DEVNULL
+        return [
+            subprocess.Popen(
+                it, cwd="/", start_new_session=True, stdin=nothing, stdout=nothing, stderr=nothing
+            )
+            for it in self._take_commands()
+        ]
+
+    def _take_commands(self) -> list[list[str]]:
+        wanted, self._wanted = list(self._wanted.values()), {}
+        maker = ["nice", "-n", "19", sys.executable, "-P", "-m", __name__, str(self._store.root)]
+        return [[*maker, msgspec.json.encode(recipe).decode()] for recipe in wanted]
 
 
 def _for_header(word: str) -> list[str]:
@@ -82,4 +91,7 @@ def make(store: Store, recipe: Recipe) -> None:
 
 
 if __name__ == "__main__":
-    make(Store(Path(sys.argv[1])), msgspec.json.decode(sys.argv[2], type=Recipe))
+    cache = Store(Path(sys.argv[1]))
+    lease = Lease(cache)
+    make(cache, msgspec.json.decode(sys.argv[2], type=Recipe))
+    lease.end()

@@ -104,3 +104,6 @@ def health_lines(screen: Screen, health: Health) -> Iterator[Line]:
     for note in health.isolation_notes:
         yield from screen.paragraph(note, 2)
     yield [("Cache: ", "bold"), (f"{megabytes(health.cache_bytes)} in {health.cache}", "")]
+    yield from screen.paragraph(
+        f"capped at {megabytes(health.cache_limit)}; JUDGE_CACHE_LIMIT changes that", 2
+    )

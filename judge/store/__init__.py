@@ -13,6 +13,8 @@ from judge.model import ProblemError
 
 _CHECKSUM_LENGTH = 64
 _MANIFEST = ".checksum"
+_OWN_FOLDER = "pn-judge-store"  # the folder that users name may hold their own files too
+_DEFAULT_LIMIT = 2 << 30
 
 
 def key_of(*parts: object) -> str:
@@ -31,16 +33,22 @@ def file_digest(path: Path | str) -> str:
 
 
 class Store:
-    def __init__(self, root: Path) -> None:
-        self.root = Path(os.path.realpath(root))
+    def __init__(self, home: Path) -> None:
+        self.home = home
+        self.root = Path(os.path.realpath(home / _OWN_FOLDER))
         self.drafts = self.root / "drafts"
+        self.ledger = self.root / "ledger"  # a line for each entry added: its size
+        self.limit = _limit()
         try:
             self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
             self.drafts.mkdir(exist_ok=True)
             os.utime(self.drafts)
         except OSError as error:
-            message = f"the cache cannot be written ({error.strerror}); set JUDGE_CACHE_DIR to another folder"
-            raise ProblemError(message, root) from None
+            raise self.unwritable(error) from None
+
+    def unwritable(self, error: OSError) -> ProblemError:
+        message = f"the cache cannot be written ({error.strerror}); set JUDGE_CACHE_DIR to another folder"
+        return ProblemError(message, self.home)
 
     @classmethod
     def default(cls) -> Self:
@@ -132,7 +140,20 @@ class Store:
 
     def _publish(self, draft: Path, path: Path) -> Path:
         path.parent.mkdir(exist_ok=True)
+        with suppress(OSError), self.ledger.open("ab") as ledger:
+            ledger.write(b"%d\n" % tree_bytes(draft))
         return draft.replace(path)
+
+
+def _limit() -> int:
+    if not (text := os.environ.get("JUDGE_CACHE_LIMIT", "").strip()):
+        return _DEFAULT_LIMIT
+    from judge.reading.units import parse_bytes
+
+    try:
+        return parse_bytes(text)
+    except ValueError as error:
+        raise ProblemError(f"JUDGE_CACHE_LIMIT cannot be {text!r}: {error}") from None
 
 
 def remove(path: Path) -> None:

@@ -17,7 +17,8 @@ from judge.sandbox.job import SandboxError
 def doctor(engine: Engine) -> Health:
     toolchains = tuple(engine.pool.map(partial(_try_toolchain, engine), engine.languages.by_name.values()))
     notes = tuple(f"{kind} does not work here: {reason}" for kind, reason in engine.sandbox.refusals.items())
-    return Health(toolchains, engine.sandbox.isolation, notes, engine.store.root, engine.store.size())
+    store = engine.store
+    return Health(toolchains, engine.sandbox.isolation, notes, store.root, store.size(), store.limit)
 
 
 def _try_toolchain(engine: Engine, language: Language) -> ToolchainHealth:

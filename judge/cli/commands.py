@@ -2,10 +2,14 @@
 
 from importlib import import_module
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from judge import __version__
+
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
 
 # heading -> command -> (its module in this package, its line of help). `name` is `name_command` there.
 SECTIONS = {
@@ -13,6 +17,7 @@ SECTIONS = {
         "submit": ("submit", "Judge files against a problem's tests."),
         "check": ("check", "Check the data, then every solution against its expected verdict."),
         "stress": ("stress", "Hunt for an input on which a file fails."),
+        "grade": ("grade", "Judge a class's files in bulk, and tabulate who solved what."),
     },
     "Problems": {
         "list": ("browse", "List the problems."),
@@ -28,6 +33,8 @@ SECTIONS = {
     "Set-up": {
         "init": ("create", "Make a workspace, with a Makefile and a CI workflow."),
         "doctor": ("doctor", "Try each toolchain; show the isolation and the cache's size."),
+        "schema": ("schema", "Print the JSON Schema of problem.yaml, for editors."),
+        "clean": ("clean", "Empty the cache."),
     },
 }
 COMMANDS = {name: entry for section in SECTIONS.values() for name, entry in section.items()}
@@ -42,7 +49,19 @@ class LazyGroup(click.Group):
             return None
         module, _ = COMMANDS[cmd_name]
         command: click.Command = getattr(import_module(f"judge.cli.{module}"), f"{cmd_name}_command")
+        if ctx.resilient_parsing:
+            from judge.cli.completion import teach_completion
+
+            teach_completion(command)
         return command
+
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list["CompletionItem"]:
+        """From the table, since click's own way imports every command."""
+        from click.shell_completion import CompletionItem
+
+        names = [name for name in COMMANDS if name.startswith(incomplete)]
+        commands = [CompletionItem(name, help=COMMANDS[name][1]) for name in names]
+        return commands + click.Command.shell_complete(self, ctx, incomplete)
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]

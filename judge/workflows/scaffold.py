@@ -6,8 +6,10 @@ import re
 from pathlib import Path
 
 from judge.model import ProblemError
+from judge.problem.schema import schema_text
 
 _TEMPLATES = Path(__file__).with_name("templates")
+_SCHEMA = "problem.schema.json"  # the spec's template names it
 _WORKSPACE = {
     "problems/.gitkeep": "gitkeep",
     "Makefile": "Makefile",
@@ -28,7 +30,7 @@ _PUBLIC_URL = re.compile(r"https?://(?!localhost[:/]|127\.)[\w.-]+(:\d+)?/[\w.~%
 
 def init_workspace(folder: Path, source: str) -> dict[Path, bool]:
     """Returns each file, and whether it was created rather than kept."""
-    return _write(folder, _WORKSPACE, "@SOURCE@", source)
+    return _write(folder, _WORKSPACE, "@SOURCE@", source) | _create(folder / _SCHEMA, schema_text())
 
 
 def new_problem(root: Path, name: str) -> dict[Path, bool]:
@@ -39,7 +41,8 @@ def new_problem(root: Path, name: str) -> dict[Path, bool]:
     for kind in ("problems", "solutions", "testdata"):
         if os.path.lexists(root / kind / name):
             raise ProblemError("this exists already; choose another id, or move it away", root / kind / name)
-    return _write(root, _PROBLEM, "@ID@", name)
+    files = _write(root, _PROBLEM, "@ID@", name)
+    return files if os.path.lexists(root / _SCHEMA) else files | _create(root / _SCHEMA, schema_text())
 
 
 def install_source() -> str:
@@ -68,16 +71,20 @@ def remote_origin(direct_url: str) -> str:
 
 
 def _write(root: Path, files: dict[str, str], placeholder: str, value: str) -> dict[Path, bool]:
-    outcome = {}
+    outcome: dict[Path, bool] = {}
     for name, template in files.items():
-        path = root / name.replace(placeholder, value)
-        text = (_TEMPLATES / f"{template}.txt").read_text(encoding="utf-8").replace(placeholder, value)
-        outcome[path] = not os.path.lexists(path)
-        if outcome[path]:
-            try:
-                path.parent.mkdir(parents=True, exist_ok=True)
-                with path.open("x", encoding="utf-8") as file:
-                    file.write(text)
-            except OSError as error:
-                raise ProblemError(f"cannot create this file: {error.strerror}", path) from error
+        text = (_TEMPLATES / f"{template}.txt").read_text(encoding="utf-8")
+        outcome |= _create(root / name.replace(placeholder, value), text.replace(placeholder, value))
     return outcome
+
+
+def _create(path: Path, text: str) -> dict[Path, bool]:
+    if os.path.lexists(path):
+        return {path: False}
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("x", encoding="utf-8") as file:
+            file.write(text)
+    except OSError as error:
+        raise ProblemError(f"cannot create this file: {error.strerror}", path) from error
+    return {path: True}

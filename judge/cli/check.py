@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from judge.cli.judging import judge_and_report, judging_options
+from judge.report.screen import under_github
 from judge.workflows.check import check
 
 
@@ -22,4 +23,9 @@ def check_command(problems: tuple[str, ...], no_cache: bool, **arguments: Any) -
 
     Without PROBLEM, it covers all that the workspace holds.
     """
-    return judge_and_report(lambda engine: check(engine, list(problems)), use_cache=not no_cache, **arguments)
+    return judge_and_report(
+        lambda engine: check(engine, list(problems)),
+        annotate=under_github(),
+        use_cache=not no_cache,
+        **arguments,
+    )

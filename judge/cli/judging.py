@@ -82,7 +82,7 @@ def open_engine(options: Options, *, progress: bool = True) -> Iterator[Engine]:
         yield engine
 
 
-def judge_and_report(work: Callable[[Engine], Report], **arguments: Any) -> int:
+def judge_and_report(work: Callable[[Engine], Report], *, annotate: bool = False, **arguments: Any) -> int:
     """Runs `work`, writes every report and returns the exit status.
 
     `arguments` are the values of `judging_options`, and any other fields of `Options`. A failure still
@@ -108,6 +108,10 @@ def judge_and_report(work: Callable[[Engine], Report], **arguments: Any) -> int:
         show_report(report)
     else:
         show_diagnostics(report.errors, report.warnings, plain=True)
+    if annotate:
+        from judge.report.github import tell_github
+
+        tell_github(report, sys.stdout if for_people else sys.stderr)  # the runner reads both
     return report.status
 
 

@@ -1,5 +1,6 @@
 """The details of a result that was not the expected one."""
 
+import io
 import re
 from collections.abc import Iterator
 
@@ -39,6 +40,13 @@ def failure_lines(screen: Screen, result: Result) -> Iterator[Line]:
         yield from _counterexample_lines(
             screen, result.counterexample, any(test.transcript for test in failed)
         )
+
+
+def failure_text(result: Result) -> str:
+    details = io.StringIO()
+    screen = Screen(details, plain=True)
+    screen.show(failure_lines(screen, result))
+    return details.getvalue()
 
 
 def _message(screen: Screen, message: str) -> Iterator[Line]:

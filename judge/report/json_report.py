@@ -1,27 +1,39 @@
 """A report as JSON. The fields are public, so each is named here; the records hold more."""
 
+from collections.abc import Iterator
+
 import msgspec
 
-from judge.model import Counterexample, Diagnostic, GroupResult, Report, Result, TestResult
+from judge.model import Counterexample, Diagnostic, Grades, GroupResult, Report, Result, TestResult
 from judge.report.text import bounded
 
 
 def render_json(report: Report) -> bytes:
-    return encode(
+    return b"".join(stream_json(report))
+
+
+def stream_json(report: Report) -> Iterator[bytes]:
+    """One result at a time."""
+    head = encode(
         {
             "schema": report.schema,
             "ok": report.ok,
             "isolation": report.isolation,
             "errors": [_diagnostic(error) for error in report.errors],
             "warnings": [_diagnostic(warning) for warning in report.warnings],
-            "results": [_result(result) for result in report.results],
             **({"exhaustive": report.exhaustive} if report.exhaustive else {}),
+            **(fields(report, "reused", "identical") if isinstance(report, Grades) else {}),
         }
     )
+    yield head.removesuffix(b"}\n") + b', "results": ['
+    for place, result in enumerate(report.results):
+        yield b", " * bool(place) + encode(_result(result)).rstrip()
+    yield b"]}\n"
 
 
 def encode(document: dict[str, object]) -> bytes:
-    return msgspec.json.format(msgspec.json.encode(document), indent=0) + b"\n"
+    line = msgspec.json.format(msgspec.json.encode(document), indent=0) + b"\n"
+    return line.replace(b"##[", b"##\\u005b")  # the same text, but no CI command
 
 
 def fields(record: object, *names: str) -> dict[str, object]:
@@ -35,6 +47,7 @@ def _diagnostic(diagnostic: Diagnostic) -> dict[str, object]:
 
 def _result(result: Result) -> dict[str, object]:
     return {
+        **(fields(result, "who") if result.who is not None else {}),
         **fields(result, "problem", "solution", "language", "verdict", "expected", "score", "message"),
         **({"groups": list(map(_group, result.groups))} if result.groups else {}),
         "tests": [_test(test) for test in result.tests],

@@ -1,14 +1,12 @@
 """A report as JUnit XML: a suite for each problem, a case for each solution and each error."""
 
-import io
 from collections.abc import Sequence
 from itertools import groupby
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
 from judge.model import Diagnostic, Report, Result, Verdict, diagnostic
-from judge.report.failure import failure_lines
-from judge.report.screen import Screen
+from judge.report.failure import failure_text
 from judge.report.text import bounded, visible
 
 
@@ -24,7 +22,8 @@ def render_junit(report: Report) -> bytes:
     for element in (root, *root):
         _add_totals(element)
     ElementTree.indent(root)
-    return bytes(ElementTree.tostring(root, encoding="utf-8", xml_declaration=True)) + b"\n"
+    xml = bytes(ElementTree.tostring(root, encoding="utf-8", xml_declaration=True)) + b"\n"
+    return xml.replace(b"##[", b"##&#91;").replace(b"::", b"&#58;:")  # the same text, but no CI command
 
 
 def _attribute(text: str) -> str:
@@ -42,10 +41,7 @@ def _case(result: Result) -> Element:
         place = f" on {result.first_failure.name}" if result.first_failure else ""
         message = _attribute(f"{result.verdict}{place}, expected {result.expected}")
         tag = "error" if result.verdict == Verdict.JE else "failure"
-        details = io.StringIO()
-        screen = Screen(details, plain=True)
-        screen.show(failure_lines(screen, result))
-        SubElement(case, tag, type=str(result.verdict), message=message).text = details.getvalue()
+        SubElement(case, tag, type=str(result.verdict), message=message).text = failure_text(result)
     return case
 
 

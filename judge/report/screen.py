@@ -1,6 +1,7 @@
 """Writes styled lines to a terminal through rich, and plain ones to a pipe without loading it."""
 
 import os
+import re
 import sys
 from collections.abc import Iterable, Iterator
 from typing import TextIO
@@ -23,6 +24,17 @@ def write_quietly(stream: TextIO, text: str | bytes) -> None:
     except BrokenPipeError:
         with open(os.devnull, "wb") as nowhere:
             os.dup2(nowhere.fileno(), stream.fileno())
+
+
+def under_github() -> bool:
+    return os.environ.get("GITHUB_ACTIONS") == "true"
+
+
+def without_commands(text: str) -> str:
+    """GitHub's runner obeys a line of the log that starts with `::`, or has `##[` anywhere."""
+    if not under_github():
+        return text
+    return re.sub(r"(?m)^( *)::", r"\1\\x3a:", text).replace("##[", "##\\x5b")
 
 
 class Screen:
@@ -48,7 +60,8 @@ class Screen:
     def show(self, lines: Iterable[Line]) -> None:
         cleaned = [[(self.safe(text), style) for text, style in line] for line in lines]
         if cleaned:
-            write_quietly(self.stream, self._styled(cleaned) if self.styled else _plain(cleaned))
+            text = self._styled(cleaned) if self.styled else _plain(cleaned)
+            write_quietly(self.stream, without_commands(text))
 
     def _styled(self, lines: list[Line]) -> str:
         from rich.console import Console

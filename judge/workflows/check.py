@@ -26,39 +26,70 @@ from judge.workflows.checker_proof import prove_checker
 from judge.workflows.exhaustive import hold_to_rules, unsearched
 from judge.workflows.explained import judge_and_explain
 from judge.workflows.generated import ReferenceFails, ToolchainNeeded, hold_to_lock, with_generated
+from judge.workflows.margins import margin_warnings
 from judge.workflows.validation import validate_tests
+
+_Outcome = tuple[Result, list[Diagnostic]]  # with its warnings
 
 
 def check(engine: Engine, names: list[str], *, raise_errors: bool = False) -> Report:
     """A broken problem is an error in the report, and the others are still judged, unless `raise_errors`."""
     findings = _Findings(engine, raise_errors)
-    workspace = engine.workspace
-    started: list[tuple[Solution, Future[Result]]] = []
-    searches: list[Future[Agreement]] = []
+    started: list[tuple[Solution, Future[_Outcome]]] = []
     # The drivers judge one problem while this thread prepares the next.
     for name in problem_names(engine, names):
         with findings.noting_errors():
-            problem = workspace.resolve(name)
-            solutions = solutions_to_check(engine, problem)
-            problem = _prepared(engine, problem, solutions, findings)
-            findings.warnings += [*problem.warnings, *unsearched(problem)]
-            if problem.exhaustive:
-                searches.append(engine.drivers.submit(hold_to_rules, engine, problem))
-            if not solutions:
-                message = f"no solution proves this problem's tests; add solutions/{problem.id}/reference.py"
-                findings.warnings.append(diagnostic(message, problem.folder))
+            problem, solutions = _begin(engine, engine.workspace.resolve(name), findings)
             engine.listener(Planned(len(solutions)))
-            started += [
-                (each, engine.drivers.submit(judge_and_explain, engine, problem, each, remember=True))
-                for each in solutions
-            ]
+            started += [(each, engine.drivers.submit(_judge, engine, problem, each)) for each in solutions]
     for solution, outcome in started:
         with findings.noting_errors():
-            findings.add(solution, outcome.result())
-    for search in searches:
-        with findings.noting_errors():
-            findings.add_search(search)
+            findings.add(solution, *outcome.result())
+    findings.await_searches()
     return findings.report()
+
+
+class PiecewiseCheck:
+    """`check`, one solution at a time. A problem's data is checked once; its errors reach each report."""
+
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+        self._begun: dict[str, tuple[Problem, _Findings]] = {}
+
+    def check(self, id: str, solution: Solution | None) -> Report:
+        """Raises ProblemError for a problem that cannot be judged at all."""
+        engine = self._engine
+        findings = _Findings(engine, raise_errors=False)
+        if id not in self._begun:
+            data = _Findings(engine, raise_errors=False)
+            problem, _ = _begin(engine, engine.workspace.load(id), data)
+            data.await_searches()
+            self._begun[id] = problem, data
+            findings.warnings += data.warnings
+        problem, data = self._begun[id]
+        findings.errors += [*data.errors, *(error.diagnostic for error in data.unproved.values())]
+        if solution:
+            with findings.noting_errors():
+                findings.add(solution, *_judge(engine, problem, solution))
+        return findings.report()
+
+
+def _begin(engine: Engine, problem: Problem, findings: "_Findings") -> tuple[Problem, list[Solution]]:
+    """Checks the data, and starts the search of the rules."""
+    solutions = solutions_to_check(engine, problem)
+    problem = _prepared(engine, problem, solutions, findings)
+    findings.warnings += [*problem.warnings, *unsearched(problem)]
+    if problem.exhaustive:
+        findings.searches.append(engine.drivers.submit(hold_to_rules, engine, problem))
+    if not solutions:
+        message = f"no solution proves this problem's tests; add solutions/{problem.id}/reference.py"
+        findings.warnings.append(diagnostic(message, problem.folder))
+    return problem, solutions
+
+
+def _judge(engine: Engine, problem: Problem, solution: Solution) -> _Outcome:
+    result = judge_and_explain(engine, problem, solution, remember=True)
+    return result, margin_warnings(engine, problem, solution, result)
 
 
 def solutions_to_check(engine: Engine, problem: Problem) -> list[Solution]:
@@ -114,6 +145,7 @@ class _Findings:
         self.errors: list[Diagnostic] = []
         self.warnings = list(engine.warnings)
         self.results: list[Result] = []
+        self.searches: list[Future[Agreement]] = []
         self.agreements: list[Agreement] = []
         self.unproved: dict[str, ReferenceFails] = {}
 
@@ -126,8 +158,9 @@ class _Findings:
                 raise
             self.errors.append(error.diagnostic)
 
-    def add(self, solution: Solution, result: Result) -> None:
+    def add(self, solution: Solution, result: Result, warnings: list[Diagnostic]) -> None:
         self.results.append(result)
+        self.warnings += warnings
         self._engine.listener(Judged(result))
         if result.verdict == Verdict.SKIP:
             if self.strict:
@@ -140,11 +173,13 @@ class _Findings:
         elif solution.is_reference and result.problem in self.unproved:
             raise self.unproved[result.problem]  # it passed this time, but no test was generated
 
-    def add_search(self, search: Future[Agreement]) -> None:
-        try:
-            self.agreements.append(search.result())
-        except ToolchainNeeded as error:
-            (self.errors if self.strict else self.warnings).append(error.diagnostic)
+    def await_searches(self) -> None:
+        for search in self.searches:
+            with self.noting_errors():
+                try:
+                    self.agreements.append(search.result())
+                except ToolchainNeeded as error:
+                    (self.errors if self.strict else self.warnings).append(error.diagnostic)
 
     def report(self) -> Report:
         return Report(

@@ -77,6 +77,29 @@ def test_a_hung_interactor_is_je(bench, monkeypatch, solution):
     assert result.verdict == "JE" and "still ran" in result.message
 
 
+@pytest.mark.parametrize(
+    ("body", "verdict"),
+    [
+        ('while (getchar() != EOF); SAY("3")', "AC"),
+        ('SAY("3"); close(1); while (getchar() != EOF)', "AC"),
+        ("close(1); usleep(100000)", "WA"),
+        ("close(1); usleep(100000); abort()", "RE"),
+        ('SAY("3"); close(1); usleep(100000); abort()', "RE"),
+        ('SAY("3"); SAY("4")', "WA"),
+        ("volatile char *at = malloc(1 << 27); for (int i = 0; i < 1 << 27; i += 4096) at[i] = 1", "MLE"),
+    ],
+)
+def test_closing_stdout_is_end_of_file_for_the_other(bench, body, verdict):
+    closes = "" if "close(1); while" in body else "import os\nos.close(1)\n"
+    problem = in_python(bench, ASK + closes + "exit(42 + (sys.stdin.read() != '3\\n'))", "memory_limit: 16")
+    assert bench.submit(problem, c(body)).verdict == verdict
+
+
+@pytest.mark.parametrize("reading", ["int(sys.stdin.readline())", "a, b = sys.stdin.readline().split()"])
+def test_an_early_exit_is_wa_however_the_interactor_reads(bench, reading):
+    assert bench.submit(in_python(bench, f"{ASK}{reading}\nexit(42)"), c("")).verdict == "WA"
+
+
 def test_the_interactors_time_is_not_the_solutions(bench):
     problem = in_python(
         bench, "import time\ntime.sleep(1.6)\n" + ASK + "input()\nexit(42)", "time_limit: 0.1"

@@ -18,7 +18,12 @@ from judge.sandbox.job import Cancellation, Facts, Job
 from judge.sandbox.streams import Stream
 
 _UNMEASURED = Facts(exit_code=0, stopped="", cpu=0, wall=0, memory_kb=None, floor_kb=0)
-_MET_THE_END = re.compile(r"^EOFError\b|^Exception in .*NoSuchElementException", re.MULTILINE)
+# How a program that does not expect end-of-file crashes on it.
+_MET_THE_END = re.compile(
+    r"^EOFError\b|^ValueError: (?:(?:invalid literal|could not convert).*: b?''$|not enough values.*got 0\))"
+    r"|^Exception in .*(?:NoSuchElementException|NumberFormatException: (?:Cannot parse )?null)",
+    re.MULTILINE,
+)
 _FLUSH = "the interactor was waiting too: flush the output after each line, and read only what is sent"
 
 
@@ -32,7 +37,9 @@ class Interaction:
         self._limits = limits
         self._test = test
 
-    def run(self, assess: Assess, cancellation: Cancellation, extra_seconds: float = 0) -> TestResult:
+    def run(
+        self, assess: Assess, cancellation: Cancellation, extra_seconds: float = 0, heeds_closing: bool = True
+    ) -> TestResult:
         """The run that `assess` gets has, as its output, the file that a testlib interactor writes."""
         jury, limits = self._jury, self._limits
         job = job_for(self._program, limits)
@@ -43,7 +50,9 @@ class Interaction:
             outlasting = wall + 2 * jury.limits.seconds
             other = replace(other, limits=replace(other.limits, seconds=outlasting), wall_seconds=outlasting)
             relay = Relay(
-                Party(replace(job, wall_seconds=wall), stderr, SOLUTION), Party(other, log, INTERACTOR)
+                Party(replace(job, wall_seconds=wall), stderr, SOLUTION),
+                Party(other, log, INTERACTOR),
+                heeds_closing,
             )
             relay.run(
                 jury.sandbox,
@@ -52,11 +61,21 @@ class Interaction:
                 jury.limits.seconds,
                 cancellation,
             )
-            if extra_seconds or not self._was_kept_waiting(relay):
-                result = replace(self._result(relay), transcript=str(relay.transcript))
+            result = replace(self._result(relay), transcript=str(relay.transcript))
+            if not extra_seconds and self._was_kept_waiting(relay):
+                extra_seconds = jury.limits.seconds
+            elif self._may_hide_a_failure(relay, result):
+                heeds_closing = False
+            else:
                 with Stream.holding(chunks_left(folder / OUTPUT)) as output:
                     return assess(Run(result, output))
-        return self.run(assess, cancellation, jury.limits.seconds)
+        return self.run(assess, cancellation, extra_seconds, heeds_closing)
+
+    def _may_hide_a_failure(self, relay: Relay, result: TestResult) -> bool:
+        """Whether the end-of-file that the interactor objects to may have come from the solution's crash."""
+        facts = relay.solution.outcome.result()
+        has_failed = facts is None or run_verdict(facts, self._limits, False) != Verdict.AC
+        return relay.passed_closing_on and has_failed and result.verdict in (Verdict.WA, Verdict.JE)
 
     def _ruling(self, job: Job, facts: Facts, log: Stream) -> Ruling:
         return self._jury.ruling(self._interactor, self._test, job, facts, log)

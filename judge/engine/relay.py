@@ -1,6 +1,6 @@
 """Runs a solution and an interactor, carries what they say, and finds out which of them ended the talk.
 
-Neither sees the other's end as it happens: no pipe breaks, and end-of-file is the relay's to give. When the
+No pipe breaks, and end-of-file is the relay's to give, so the interactor never sees a failure. When the
 solution fails, the interactor first reads all that it wrote, and is then offered one blank. An interactor
 that takes the blank was waiting for more, so the failure came first. One that ends without it had already
 made up its mind. No clock decides between the two.
@@ -14,6 +14,8 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import ExitStack, suppress
 
+from msgspec.structs import replace
+
 from judge.engine.transcript import Transcript
 from judge.model import MB
 from judge.sandbox import Sandbox
@@ -23,16 +25,18 @@ from judge.sandbox.streams import Stream
 _CHUNK, _MOST_HELD = 1 << 16, MB
 _LOOK_MS = 2
 _PARTING_SECONDS = 0.2  # for a rejected solution to end by itself, which only gets it its time and memory
+_CLOSING_MS = 50  # a stdout that closes this long before the program ends was closed on purpose
 
 
 class Party:
-    """One program, and the relay's ends of its pipes. Both of its own ends stay open here too."""
+    """One program, and the relay's ends of its pipes. Its own end of stdin stays open here too."""
 
     def __init__(self, job: Job, stderr: Stream, mark: str) -> None:
-        self.job, self.stderr, self.mark = job, stderr, mark
+        self.job, self.stderr, self.mark = replace(job, owns_stdout=True), stderr, mark
         self.stop = Cancellation()
         self.outcome: Future[Facts | None] = Future()  # None: it was stopped
         self.ended_at: float | None = None
+        self.closed_at: float | None = None  # its stdout
         self.said_bytes = 0
         self.was_given_end = False
         self.held = bytearray()  # on its way to this program
@@ -84,8 +88,11 @@ class Party:
 
 
 class Relay:
-    def __init__(self, solution: Party, interactor: Party) -> None:
+    def __init__(self, solution: Party, interactor: Party, heeds_closing: bool) -> None:
+        """`heeds_closing`: the interactor gets end-of-file once a running solution closes its stdout."""
         self.solution, self.interactor = solution, interactor
+        self.passed_closing_on = False
+        self._heeds_closing = heeds_closing
         self.transcript = Transcript()
         self.last_word_at = time.monotonic()
         self.interactor_was_waiting = False
@@ -106,8 +113,12 @@ class Relay:
                 stack.enter_context(cancellation.calling(party.stop.cancel))
                 party.start(sandbox)
             while not (solution.ended_at or interactor.ended_at):
-                self._carry()
-            if interactor.ended_at:
+                self._carry(_CLOSING_MS if solution.closed_at else None)
+                self._pass_closing_on()
+            if self.passed_closing_on:
+                self._see_out(solution, None)
+                self._see_out(interactor, patience)
+            elif interactor.ended_at:
                 facts = interactor.outcome.result()
                 self._see_out(solution, None if facts and is_content(facts) else _PARTING_SECONDS)
             elif (facts := solution.outcome.result()) is None or has_failed(facts) or self.is_flooded:
@@ -120,6 +131,13 @@ class Relay:
     @property
     def is_flooded(self) -> bool:
         return self.solution.said_bytes + self.solution.stderr.size > self.solution.job.limits.output_bytes
+
+    def _pass_closing_on(self) -> None:
+        closed_at = self.solution.closed_at
+        is_due = closed_at and time.monotonic() > closed_at + _CLOSING_MS / 1000
+        if self._heeds_closing and is_due and not self.solution.ended_at:
+            self.interactor.end_input()
+            self.passed_closing_on = self.interactor.was_given_end
 
     def _see_out(self, party: Party, seconds: float | None) -> None:
         deadline = seconds and time.monotonic() + seconds
@@ -149,7 +167,7 @@ class Relay:
         for party, other in pairs:
             if not party.ended_at:
                 waiting.register(party.bell, select.POLLIN)
-                if len(other.held) < _MOST_HELD:
+                if len(other.held) < _MOST_HELD and not party.closed_at:
                     waiting.register(party.outlet, select.POLLIN)
                 if party.held:
                     waiting.register(party.inlet, select.POLLOUT)
@@ -165,6 +183,8 @@ class Relay:
             if party.held:
                 with suppress(BlockingIOError):
                     del party.held[: os.write(party.inlet, party.held)]
+        if self.interactor.closed_at:
+            self.solution.end_input()
         if (
             self.solution.said_bytes > self.solution.job.limits.output_bytes
             and not self.solution.stop.requested
@@ -180,6 +200,9 @@ class Relay:
         try:
             data = os.read(party.outlet, _CHUNK)
         except BlockingIOError:
+            return False
+        if not data:
+            party.closed_at = party.closed_at or time.monotonic()
             return False
         party.said_bytes += len(data)
         self.last_word_at = time.monotonic()

@@ -52,6 +52,7 @@ class Sandbox:
             "stack_bytes": job.stack_bytes or limits.memory_bytes // 16384 * 16384,
             "output_bytes": limits.output_bytes,
             "processes": job.processes,
+            "owns_stdout": job.owns_stdout,
             "warm_code": job.warm and job.warm.code,
         }
         connection = self._take(job)

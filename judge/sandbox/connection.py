@@ -64,6 +64,8 @@ class Connection:
         self, request: dict[str, Any], streams: Sequence[int], cancellation: Cancellation
     ) -> dict[str, Any]:
         self._send(request, streams)
+        if request["owns_stdout"]:
+            wire.let_go(streams[1])
         try:
             with cancellation.calling(lambda: self._send(wire.STOP)):
                 answer, _ = wire.receive(self._channel)

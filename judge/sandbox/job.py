@@ -40,6 +40,7 @@ class Job(Struct, frozen=True, kw_only=True):
     stack_bytes: int | None = None  # as large as the memory limit, unless given
     processes: int = MOST_PROCESSES
     warm: Warm | None = None
+    owns_stdout: bool = False  # no other copy stays open, so a reader sees the program close it
 
 
 class Facts(Struct, frozen=True, kw_only=True):

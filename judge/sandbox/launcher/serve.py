@@ -92,7 +92,9 @@ class _Launcher:
                 floor_kb = resident_kb() or resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
                 return {**self._run_once(job, streams, floor_kb), "floor_kb": floor_kb}
             if self._idle_kb is None:
-                idle = self._run_once({**job, "warm_code": None}, streams, resident_kb())
+                idle = self._run_once(
+                    {**job, "warm_code": None, "owns_stdout": False}, streams, resident_kb()
+                )
                 if "error" in idle or idle["stopped"] == "cancelled":
                     return {**idle, "floor_kb": 0}
                 self._idle_kb = idle["memory_kb"]
@@ -132,6 +134,8 @@ class _Launcher:
                 )
             finally:
                 os._exit(_COULD_NOT_START)
+        if job["owns_stdout"]:
+            wire.let_go(streams[1])
         facts = Watch(pid, job, streams[1:], self._jail, floor_kb).until_done(self._channel)
         if facts["status"] == _COULD_NOT_START << 8:
             try:

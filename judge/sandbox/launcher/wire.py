@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import _socket
 import marshal
+import os
 import struct
 
 TYPE_CHECKING = False
@@ -24,6 +25,14 @@ def send(channel: _socket.socket, message: Message, descriptors: Sequence[int] =
     sent = channel.sendmsg([data], [rights] if descriptors else [])
     if sent < len(data):
         channel.sendall(data[sent:])
+
+
+def let_go(descriptor: int) -> None:
+    """Closes what it stands for, and leaves the number for its owner to close."""
+    spare = os.pipe()
+    os.dup2(spare[0], descriptor, inheritable=False)
+    for end in spare:
+        os.close(end)
 
 
 def receive(channel: _socket.socket) -> tuple[Message, tuple[int, ...]]:

@@ -34,6 +34,10 @@ def ending(status, said=""):
         (TESTLIB, ending(1, "wrong answer got\npartially correct (100)"), "WA", "got"),
         (TESTLIB, ending(7, "points 0.5"), "WA", "0.5"),
         (TESTLIB, ending(7, "points 5"), "JE", "no group"),
+        (TESTLIB, ending(1, "got\npartially correct (100)"), "WA", "got"),
+        (TESTLIB, ending(7, "points 1"), "JE", "`points: share`"),
+        (TESTLIB.replace("}", ", points: share}"), ending(7, "points 1"), "AC", ""),
+        (TESTLIB.replace("}", ", points: percent}"), ending(7, "points 1"), "WA", "points 1"),
         (TESTLIB, ending(7, "points nan"), "JE", "status 7"),
         (TESTLIB, "1 / 0", "JE", "ZeroDivisionError"),
         (TESTLIB, "import os\nos.abort()", "JE", "SIGABRT"),
@@ -80,6 +84,14 @@ FOLDERS = {
         "Check.java": "class Check { public static void main(String[] a) throws Exception { Lib.go(); } }",
         "Lib.java": "class Lib { static void go() throws Exception { System.exit(System.in.read() - 9); } }",
     },
+    "node": {
+        "check.js": "process.exit(42 + require('./lib').wrong)",
+        "lib.js": "exports.wrong = require('fs').readFileSync(0, 'utf8') != '3\\n'",
+    },
+    "rustc": {
+        "src/main.rs": "mod b;\nfn main() { std::process::exit(42 + b::wrong() as i32) }",
+        "src/b.rs": 'pub fn wrong() -> bool { std::io::stdin().lines().next().unwrap().unwrap() != "3" }',
+    },
     "sh": {"build": "#!/bin/sh\ncp it run\n", "it": "#!/bin/sh\nread n\nexit $((39 + n))\n"},
 }
 
@@ -102,6 +114,7 @@ def test_a_folder_of_sources(bench, tool):
         (KATTIS.replace("checker", "interactor") + TESTLIB, "kattis `interactor`"),
         (TESTLIB.replace("check.py", "../x.py"), "not inside"),
         (TESTLIB.replace("check.py", "x.py"), "no file"),
+        (KATTIS.replace("}", ", points: share}"), "for a testlib checker"),
         ("checker: {file: check.py}", "`protocol`"),
     ],
 )

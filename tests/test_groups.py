@@ -55,6 +55,8 @@ def test_a_compile_error_scores_nothing(bench):
     [
         ("testlib", "print('points 0.5 so so', file=sys.stderr); exit(7)", 50),
         ("testlib", "print('points 10', file=sys.stderr); exit(7)", 40),
+        ("testlib, points: absolute", "print('points 1', file=sys.stderr); exit(7)", 4),
+        ("testlib, points: percent", "print('points 20', file=sys.stderr); exit(7)", 20),
         ("testlib", "print('partially correct (3) poor', file=sys.stderr); exit(3)", 3),
         ("kattis", "open(sys.argv[3] + 'score_multiplier.txt', 'w').write('0.25'); exit(42)", 25),
     ],

@@ -2,8 +2,10 @@ import pytest
 from importable import ADDS, KATTIS, importer  # noqa: F401
 
 from judge.model import MB, Comparison, Tolerance
+from judge.workflows.check import check
 
 MODERN = "problem_format_version: 2025-09\nlimits: {time_limit: 1.5, memory: 300}\n"
+
 # ruff: noqa: F811
 
 
@@ -154,3 +156,18 @@ def test_an_interactive_package(importer):
     }
     assert importer.load(KATTIS | files).interactor.protocol == "kattis"
     assert len(importer.checked()) == 2
+
+
+@pytest.mark.parametrize("hinted", ["", "secret", "sample"])
+def test_secret_answers_may_be_hints(importer, hinted):
+    files = KATTIS | {
+        "problem.yaml": KATTIS["problem.yaml"] + "validation: custom\n",
+        "output_validators/v.py": "import sys\nright = sum(map(int, open(sys.argv[1]).read().split()))\n"
+        "exit(42 + (sys.stdin.read() != f'{right}\\n'))",
+        "submissions/accepted/a.py": ADDS,
+    }
+    problem = importer.load(files | ({f"data/{hinted}/1.ans": "possible\n"} if hinted else {}))
+    assert (
+        (problem.checker.answers == "hints") == ("answers: hints" in importer.notes) == (hinted == "secret")
+    )
+    assert check(importer.engine, ["sum"]).status == (2 if hinted == "sample" else 0)

@@ -103,3 +103,11 @@ def test_named_files(importer):
 )
 def test_refusals_leave_nothing(importer, files, cause):
     assert cause in importer.refusal(STANDARD | files)
+
+
+@pytest.mark.parametrize(
+    ("setting", "unit"), [("", "absolute"), ('treat-points-from-checker-as-percent="true" ', "percent")]
+)
+def test_a_checkers_points_keep_their_unit(importer, setting, unit):
+    files = {"problem.xml": XML.replace("<judging ", f"<judging {setting}"), "files/check.py": "quitp(1)"}
+    assert importer.load(FULL | files).checker.points == unit

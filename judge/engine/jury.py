@@ -77,7 +77,7 @@ class Jury:
             raise ProblemError(str(error), problem.spec_file) from None
 
     def key(self, program: JuryProgram | None) -> object:
-        return program and (self.built(program).key, program.protocol, program.args)
+        return program and (self.built(program).key, program.protocol, program.args, program.points)
 
     def worth(self, test: Test) -> float:
         return self._worths.get(test.name, 0)

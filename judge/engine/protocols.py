@@ -23,6 +23,7 @@ ACCEPTS = {"testlib": 0, "kattis": 42}
 _REJECTS = {"testlib": (1, 2), "kattis": (43,)}
 _TESTLIB_FAILS, _TESTLIB_POINTS = 3, 7
 _MESSAGE_LENGTH = 1000
+_SAME = 1e-6  # points that differ by less
 _NUMBER = r"\d+\.?\d*(?:e[-+]?\d+)?|\.\d+"
 # Only the first such line counts, as the rest of a message may quote the solution.
 _OUTCOME = re.compile(
@@ -73,7 +74,7 @@ def ruling(
         if program.protocol == "kattis":
             if status == ACCEPTS["kattis"]:
                 return Ruling(Verdict.AC, credit=_kattis_credit(feedback, worth))
-        elif (credit := _testlib_credit(status, stderr, worth)) is not None:
+        elif (credit := _testlib_credit(status, stderr, worth, program.points)) is not None:
             return Ruling(Verdict.AC) if credit == 1 else Ruling(Verdict.WA, message, credit)
     except ValueError as error:
         return broken(str(error))
@@ -87,10 +88,13 @@ def ruling(
     return broken(f"exited with status {status}, but in the {program.protocol} protocol {known}")
 
 
-def _testlib_credit(status: int, stderr: str, worth: float) -> float | None:
+def _testlib_credit(status: int, stderr: str, worth: float, unit: str | None) -> float | None:
     outcome = _OUTCOME.search(stderr)
     if outcome and outcome[0].startswith("partially"):
-        if (percent := int(outcome[1] or status)) > 100:
+        percent = int(outcome[1] or status)
+        if status in (*_REJECTS["testlib"], _TESTLIB_FAILS) and status != percent:
+            return None  # `_pc(n)` exits with n, so these words are quoted from the solution
+        if percent > 100:
             raise ValueError(f"gives {percent} percent, and the most is 100")
         return percent / 100
     if status != _TESTLIB_POINTS:
@@ -98,7 +102,13 @@ def _testlib_credit(status: int, stderr: str, worth: float) -> float | None:
     if not (number := re.match(rf"\s*({_NUMBER})(?!\S)", stderr[outcome.end() if outcome else 0 :])):
         raise ValueError("exited with status 7, but its message does not start with the points")
     points = float(number[1])
-    return points if points <= 1 else _share(points, worth)
+    if unit is None and points and points <= 1 and (points == 1) != (abs(points - worth) < _SAME):
+        raise ValueError(
+            f"gives `points {points:g}`, which may or may not be full credit, "
+            "as its entry in the spec lacks `points: share`, `points: percent` or `points: absolute`"
+        )
+    wholes = {"share": 1, "percent": 100, "absolute": worth, None: 1 if points <= 1 else worth}
+    return _share(points, wholes[unit]) if points else 0
 
 
 def _kattis_credit(feedback: dict[str, str], worth: float) -> float | None:
@@ -111,7 +121,7 @@ def _kattis_credit(feedback: dict[str, str], worth: float) -> float | None:
 
 
 def _share(points: float, worth: float) -> float:
-    if abs(points - worth) < 1e-6:
+    if abs(points - worth) < _SAME:
         return 1
     if points > worth:
         most = f"more than the {worth:g} to be had" if worth else "but no group gives this test any"

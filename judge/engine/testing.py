@@ -12,6 +12,7 @@ from judge.model import Limits, Test, TestResult, Verdict, display_path
 from judge.problem.record import Problem
 from judge.reading.text import clean_chunks
 from judge.sandbox.job import Cancellation, SandboxError
+from judge.sandbox.streams import Stream
 
 if TYPE_CHECKING:
     from judge.engine.jury import Jury
@@ -62,6 +63,11 @@ class Tester:
             )
         stdin = partial(clean_chunks, test.input)
         return self._runner.run(program, limits, stdin, assess, (), cancellation, self._problem.files)
+
+    def assess_answer(self, test: Test, instead: bytes | None = None) -> TestResult:
+        """The verdict of a solution that prints the test's own answer, or else these bytes."""
+        with Stream.holding(clean_chunks(test.answer) if instead is None else [instead]) as stream:
+            return self.assess(test, Run(TestResult(name=test.name, verdict=Verdict.AC), stream))
 
     def assess(self, test: Test, run: Run, cancellation: Cancellation | None = None) -> TestResult:
         if run.result.verdict != Verdict.AC:

@@ -3,12 +3,13 @@
 import os
 import tempfile
 import zipfile
-from functools import partial
 from pathlib import Path
+from typing import Any
 
 from judge.engine import Engine
 from judge.formats import companion
 from judge.formats.kattis import is_kattis, read_kattis
+from judge.formats.kattis.hints import hinted_checker
 from judge.formats.package import Package
 from judge.formats.plain import read_plain
 from judge.formats.polygon import read_polygon
@@ -16,6 +17,7 @@ from judge.formats.timing import measured_limit
 from judge.formats.unpacking import unpacked
 from judge.formats.writing import Imported, refuse_unfit_id, slug, write_package
 from judge.model import ProblemError
+from judge.problem.record import Problem
 from judge.problem.workspace import Workspace
 from judge.reading.text import read_text
 
@@ -59,5 +61,9 @@ def _read_json(path: Path) -> Package:
 
 
 def _write(engine: Engine, package: Package, id: str | None) -> Imported:
-    measure = partial(measured_limit, engine, package, package.timing) if package.timing else None
-    return write_package(package, root_of(engine.workspace), id or slug(package.name) or "problem", measure)
+    def trial(stage: Workspace, problem: Problem) -> dict[str, Any]:
+        limit = package.timing and measured_limit(engine, package, package.timing, stage, problem)
+        found = {"time_limit": limit, "checker": hinted_checker(engine, package, problem)}
+        return {key: value for key, value in found.items() if value}
+
+    return write_package(package, root_of(engine.workspace), id or slug(package.name) or "problem", trial)

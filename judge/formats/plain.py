@@ -98,6 +98,8 @@ def _add_luogu(package: Package, config: Path) -> bool:
         package.spec["memory_limit"] = size_text(round(sizes.pop()) * 1024)
     if "checker" not in package.spec:
         package.spec["compare"] = "lines"
+    else:
+        package.spec["checker"]["points"] = "share"
     if len({test.subtask_id for test in tests}) > 1:
         package.leave("the scores", "config.yml does not say how a subtask's tests add up; add `groups`")
     elif all(test.score is not None for test in tests):

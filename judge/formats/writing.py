@@ -52,9 +52,9 @@ def refuse_unfit_id(root: Path, id: str) -> None:
 
 
 def write_package(
-    package: Package, root: Path, id: str, measure: Callable[[Workspace, Problem], str | None] | None = None
+    package: Package, root: Path, id: str, trial: Callable[[Workspace, Problem], dict[str, Any]] | None = None
 ) -> Imported:
-    """`measure` gives the time limit of the staged problem, where the package states none."""
+    """`trial` gives the keys of the spec that only running the staged problem can tell."""
     refuse_unfit_id(root, id)
     contents = (content for case in package.tests for content in (case.input, case.answer))
     if sum(it.stat().st_size for it in contents if isinstance(it, Path)) > MAX_BYTES:
@@ -63,8 +63,8 @@ def write_package(
         stage = Workspace(Path(temporary))
         spec = _stage(package, Path(temporary), id)
         problem = _proved(stage, id, package)
-        if measure and (limit := measure(stage, problem)):
-            _put(problem.folder / "problem.yaml", [_spec_text(spec | {"time_limit": limit})], "wb")
+        if trial and (found := trial(stage, problem)):
+            _put(problem.folder / "problem.yaml", [_spec_text(spec | found)], "wb")
             problem = _proved(stage, id, package)
         solutions = len(stage.solutions(problem))
         _move_in(Path(temporary), root, id)

@@ -17,6 +17,8 @@ class JuryProgram(Struct, frozen=True, kw_only=True):
     path: Path  # one source, or a folder of them
     protocol: Literal["testlib", "kattis"]
     args: tuple[str, ...] = ()
+    points: Literal["share", "percent", "absolute"] | None = None  # what testlib's `points x` counts
+    answers: Literal["outputs", "hints"] = "outputs"  # hints: only a sample's answer is a right output
 
 
 class NamedFiles(Struct, frozen=True):
@@ -32,15 +34,20 @@ def _file_name(text: str) -> str:
     return text
 
 
-JURY_PROGRAM = Located(
-    Record(
-        {
-            "file": Text("A source file, or a folder of sources, in the problem's folder."),
-            "protocol": choice({name: name for name in ("testlib", "kattis")})("How it is called."),
-            "args": ListOf(Text)("Arguments that follow those of the protocol."),
-        },
-        required=["file", "protocol"],
-    )
+_PROGRAM: dict[str, Any] = {
+    "file": Text("A source file, or a folder of sources, in the problem's folder."),
+    "protocol": choice({name: name for name in ("testlib", "kattis")})("How it is called."),
+    "args": ListOf(Text)("Arguments that follow those of the protocol."),
+}
+_POINTS = choice({name: name for name in ("share", "percent", "absolute")})(
+    "Whether testlib's `points x` is out of 1, of 100, or of the test's points."
+)
+_ANSWERS = choice({name: name for name in ("outputs", "hints")})(
+    "`hints` if the answer files, samples apart, are only for the checker to read."
+)
+VALIDATOR, INTERACTOR, CHECKER = (
+    Located(Record(_PROGRAM | more, required=["file", "protocol"]))
+    for more in ({}, {"points": _POINTS}, {"points": _POINTS, "answers": _ANSWERS})
 )
 _FILE_NAME = Scalar(_file_name, {"type": "string"})
 FILES = Located(
@@ -80,7 +87,10 @@ def read_program(spec: dict[str, Any], role: str, file: Path | None) -> JuryProg
         raise ProblemError(message, file, line)
     if not os.path.exists(path):
         raise ProblemError(f"there is no file {quoted(name)}; name it from the problem's folder", file, line)
-    return JuryProgram(role=role, path=path, protocol=keys["protocol"], args=tuple(keys.get("args", ())))
+    if "points" in keys and keys["protocol"] != "testlib":
+        raise ProblemError(f"`points` is for a testlib {role}; remove it", file, line)
+    choices = {key: keys[key] for key in ("protocol", "points", "answers") if key in keys}
+    return JuryProgram(role=role, path=path, args=tuple(keys.get("args", ())), **choices)
 
 
 def read_files(spec: dict[str, Any], file: Path | None) -> NamedFiles | None:

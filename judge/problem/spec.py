@@ -11,7 +11,15 @@ from judge.model import MB, Comparison, Limits, ProblemError, Tolerance
 from judge.problem.folders import listing
 from judge.problem.generate import GENERATE, read_entries
 from judge.problem.groups import GROUPS, read_groups
-from judge.problem.jury import FILES, JURY_PROGRAM, read_files, read_program, refuse_contradictions
+from judge.problem.jury import (
+    CHECKER,
+    FILES,
+    INTERACTOR,
+    VALIDATOR,
+    read_files,
+    read_program,
+    refuse_contradictions,
+)
 from judge.problem.record import Problem
 from judge.reading.shapes import BOOLEAN, Either, Located, MapOf, Record, Scalar, Text, choice, read_yaml
 from judge.reading.spelling import nearest, quoted
@@ -66,9 +74,9 @@ SPEC = Record(
         "tolerance": Located(Either(_error_under(1), _TOLERANCE))(
             "The absolute or relative error allowed in numbers. Implies `compare: tokens`."
         ),
-        "checker": JURY_PROGRAM("A program that decides whether an output is right."),
-        "interactor": JURY_PROGRAM("A program that the solution talks to."),
-        "validator": JURY_PROGRAM("A program that checks inputs, for what `input` cannot say."),
+        "checker": CHECKER("A program that decides whether an output is right."),
+        "interactor": INTERACTOR("A program that the solution talks to."),
+        "validator": VALIDATOR("A program that checks inputs, for what `input` cannot say."),
         "files": FILES("Files that the solution uses instead of stdin and stdout."),
         "groups": GROUPS("Subtasks, each with its points and tests."),
         "input": INPUT("The input's format, for validation, generated tests and shrinking."),

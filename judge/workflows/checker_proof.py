@@ -8,12 +8,10 @@ import msgspec
 from judge.engine import Engine
 from judge.engine.ordering import in_order
 from judge.engine.results import code_fingerprint, test_key
-from judge.engine.runner import Run
-from judge.model import Diagnostic, ProblemError, Test, TestResult, Verdict, diagnostic
+from judge.model import Diagnostic, ProblemError, TestResult, Verdict, diagnostic
 from judge.problem.record import Problem
 from judge.reading.text import clean_chunks
 from judge.sandbox.job import SandboxError
-from judge.sandbox.streams import Stream
 from judge.store import key_of
 
 _GARBAGE = {"garbage": b"?! not an answer #\n", "an empty output": b""}
@@ -28,29 +26,28 @@ def prove_checker(engine: Engine, problem: Problem) -> list[Diagnostic]:
     tester = engine.tester(problem)
     try:
         tests = [(test.name, test_key(test)) for test in problem.tests]
-        key = key_of("checker", code_fingerprint(), tester.rules, problem.groups, tests)
+        key = key_of("checker", code_fingerprint(), tester.rules, problem.groups, checker.answers, tests)
     except (SandboxError, OSError) as error:
         raise ProblemError(str(error), problem.spec_file) from None
     if engine.options.use_cache and (record := engine.store.read(key)):
         return [diagnostic(text, checker.path) for text in msgspec.msgpack.decode(record, type=list[str])]
 
-    def checked(test: Test, output: bytes | None = None) -> TestResult:
-        with Stream.holding(clean_chunks(test.answer) if output is None else [output]) as stream:
-            return tester.assess(test, Run(TestResult(name=test.name, verdict=Verdict.AC), stream))
-
+    outputs = problem.samples if checker.answers == "hints" else problem.tests
     results: Iterator[TestResult] = in_order(
-        lambda test: engine.pool.submit(checked, test), problem.tests, 2 * engine.jobs
+        lambda test: engine.pool.submit(tester.assess_answer, test), outputs, 2 * engine.jobs
     )
-    for test, result in zip(problem.tests, results, strict=True):
+    for test, result in zip(outputs, results, strict=True):
         if result.verdict == Verdict.JE:
             raise ProblemError(f"given the answer of {test.name}, {result.message}", checker.path)
         if result.verdict != Verdict.AC and not result.credit:
-            message = f"the checker does not accept this answer; mend whichever is wrong\n{result.message}"
-            raise ProblemError(message, test.answer)
+            message = "the checker does not accept this answer; mend whichever is wrong"
+            if test not in problem.samples:
+                message += ", or give the checker `answers: hints` if answers are not meant as outputs"
+            raise ProblemError(f"{message}\n{result.message}", test.answer)
     answered = (test for test in problem.tests if any(map(bytes.strip, clean_chunks(test.answer))))
     warnings: dict[Verdict, str] = {}
     for test, (name, output) in product(islice(answered, _TESTS_GIVEN_GARBAGE), _GARBAGE.items()):
-        result = engine.pool.submit(checked, test, output).result()
+        result = engine.pool.submit(tester.assess_answer, test, output).result()
         if result.verdict == Verdict.AC:
             text = f"the checker accepts {name} on {test.name}; make it read and check the whole output"
             warnings.setdefault(result.verdict, text)

@@ -135,6 +135,9 @@ def _add_programs(package: Package, descriptor: Descriptor, languages: Languages
                     f"jury/{name}": file for name, file in (headers | {path.name: path}).items()
                 }
                 package.spec[role] = {"file": f"jury/{path.name}", "protocol": "testlib"}
+                if role != "validator" and re.search(r"\b(quitp|_points)\b", text):
+                    percent = descriptor.problem.find("judging[@treat-points-from-checker-as-percent='true']")
+                    package.spec[role]["points"] = "absolute" if percent is None else "percent"
     if not package.spec.keys() & {"checker", "interactor"}:
         package.spec["compare"] = "tokens"
         package.notes.append("the package has no checker, so outputs are compared as tokens")

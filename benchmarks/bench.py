@@ -99,7 +99,7 @@ def rebuilding() -> None:
 
     edit_and_submit()
     deadline = time.monotonic() + 120
-    while not list(Path("cache").glob("folders/*/bits/*.gch")) and time.monotonic() < deadline:
+    while not list(Path("cache").glob("*/folders/*/bits/*.gch")) and time.monotonic() < deadline:
         time.sleep(0.5)
     ours, plain = medians(edit_and_submit, partial(run, *GCC, str(source), "-o", "plain"))
     show("edit and submit bits/stdc++.h / g++ -O2", ours, plain, 0.45)

@@ -1,6 +1,7 @@
 """One live line of progress, drawn on a terminal only."""
 
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -11,6 +12,7 @@ from judge.report.text import clip_start
 _DELAY_SECONDS = 0.25  # a run that ends sooner draws nothing, and does not pay for loading rich
 _FRAME_SECONDS = 0.1
 _BAR_CELLS = 20
+_ESTIMATE_AFTER_SECONDS = 1
 
 
 class Progress:
@@ -22,11 +24,14 @@ class Progress:
         self._judged = 0
         self._under_way: dict[str, float] = {}
         self._activity = "starting"
+        self._start = 0.0
 
     def hear(self, event: Event) -> None:
         with self._lock:
             match event:
                 case Planned(solutions):
+                    if not self._planned:  # what ran before, such as a reference, is no part of the plan
+                        self._start, self._under_way = time.monotonic(), {}
                     self._planned += solutions
                 case Working(activity):
                     self._activity = activity
@@ -42,7 +47,15 @@ class Progress:
             share = (self._judged + sum(self._under_way.values())) / max(self._planned, 1)
             bar = "=" * round(min(share, 1) * _BAR_CELLS)
             start = f"[{bar:<{_BAR_CELLS}}] {self._judged}/{self._planned} " if self._planned else ""
+            start += self._time_left()
             return start + clip_start(screen.safe(self._activity), screen.width - len(start) - 1)
+
+    def _time_left(self) -> str:
+        elapsed = time.monotonic() - self._start
+        if not 1 < self._judged < self._planned or elapsed < _ESTIMATE_AFTER_SECONDS:
+            return ""
+        minutes, seconds = divmod(round(elapsed * (self._planned / self._judged - 1)), 60)
+        return f"{minutes}:{seconds:02} left "
 
 
 @contextmanager

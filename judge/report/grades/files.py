@@ -1,0 +1,122 @@
+"""A graded class as CSV, JUnit and HTML, and the writing of a report in chunks."""
+
+import codecs
+import csv
+import io
+import os
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import groupby, islice
+
+from msgspec.structs import replace
+
+from judge.model import Grades, Report, Result, Verdict
+from judge.report.destination import Destination
+from judge.report.grades.sheet import cell_text, is_scored, number, standings
+from judge.report.text import bounded, escape
+
+# Where the list separator is a semicolon, a spreadsheet starts a new cell after one.
+_FORMULA = re.compile(r"(?:^|(?<=;))(?=[\t\r]|\s*[-=+@＝＋－＠])")
+_CONTROL = re.compile(r"[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
+_CSV_HEADER = re.compile(codecs.BOM_UTF8 + rb"who,(.*,)?solved,(score,)?notes\r?\n")
+_CASES_A_SUITE = 250
+_DETAILED_FAILURES = 500
+
+
+class ChunkedDestination(Destination):
+    def write_chunks(self, chunks: Iterable[bytes]) -> None:
+        if self.is_stdout:
+            for chunk in chunks:
+                self.write(chunk)
+            return None
+        draft = self.target.with_name(f".judge-{os.urandom(8).hex()}.tmp")
+        try:
+            if self.is_stream:
+                with self.path.open("ab") as stream:
+                    return stream.writelines(chunks)
+            self._check()
+            try:
+                with draft.open("xb") as file:
+                    draft.chmod((self.target if self.target.exists() else draft).stat().st_mode & 0o777)
+                    file.writelines(chunks)
+                draft.replace(self.target)
+            finally:
+                draft.unlink(missing_ok=True)
+        except OSError as error:
+            raise self._refusal(f"could not write the report: {error.strerror}") from error
+
+    def _holds_report(self) -> bool:
+        """A table to which somebody has added a column is theirs."""
+        with self.target.open("rb") as file:
+            return bool(_CSV_HEADER.match(file.readline(1 << 20))) or super()._holds_report()
+
+
+def stream_csv(grades: Grades) -> Iterator[bytes]:
+    """The BOM tells a spreadsheet that it is UTF-8."""
+    scored = is_scored(grades)
+    header = ["who", *grades.problems, "solved", *["score"] * scored, "notes"]
+    yield codecs.BOM_UTF8 + _csv_row(header)
+    for who, it in standings(grades).items():
+        cells = [cell_text(it.cells.get(id), "", "not judged") for id in grades.problems]
+        yield _csv_row([who, *cells, str(it.solved), *[number(it.score)] * scored, " | ".join(it.notes)])
+    for error in () if grades.results else grades.errors:
+        yield _csv_row([*[""] * (len(header) - 1), f"error: {error}"])
+
+
+def _csv_row(cells: list[str]) -> bytes:
+    line = io.StringIO()
+    csv.writer(line).writerow(map(inert, cells))
+    return line.getvalue().encode()
+
+
+def inert(text: str) -> str:
+    """Text that no spreadsheet takes for a formula."""
+    return _FORMULA.sub("'", _CONTROL.sub(lambda match: escape(match[0]), bounded(text)))
+
+
+def stream_junit(grades: Grades) -> Iterator[bytes]:
+    """The usual document, rendered a suite at a time. A large problem has several suites."""
+    from judge.report.junit import render_junit
+
+    def suite(part: Report) -> bytes:
+        xml = render_junit(part)
+        return xml[xml.index(b"  <testsuite ") : xml.index(b"</testsuite>")] + b"</testsuite>\n"
+
+    count = Counter(result.verdict for result in grades.results)
+    yield b"<?xml version='1.0' encoding='utf-8'?>\n"
+    yield b'<testsuites name="judge" tests="%d" failures="%d" errors="%d" skipped="%d">\n' % (
+        count.total() + len(grades.errors),
+        count.total() - count[Verdict.AC] - count[Verdict.JE] - count[Verdict.SKIP],
+        count[Verdict.JE] + len(grades.errors),
+        count[Verdict.SKIP],
+    )
+    for _, results in groupby(grades.results, key=lambda result: result.problem):
+        while some := tuple(islice(results, _CASES_A_SUITE)):
+            yield suite(Report(results=some))
+    if grades.errors:
+        yield suite(Report(errors=grades.errors))
+    yield b"</testsuites>\n"
+
+
+def stream_html(grades: Grades) -> Iterator[bytes]:
+    from judge.report.html import render_html
+
+    yield render_html(replace(grades, results=tuple(_abridged(grades.results))))
+
+
+def _abridged(results: Iterable[Result]) -> Iterator[Result]:
+    """Each keeps its slowest, its largest and its first failing test; only the first failures in full."""
+    failures = 0
+    for result in results:
+        failures += result.verdict != Verdict.AC
+        notable = [
+            max(result.tests, key=lambda test: test.time_ms, default=None),
+            max(result.tests, key=lambda test: test.memory_kb or 0, default=None),
+            result.first_failure,
+        ]
+        kept = [test for test in result.tests if any(test is it for it in notable)]
+        if failures > _DETAILED_FAILURES:
+            kept = [replace(it, difference=None, stderr="", transcript="") for it in kept]
+            result = replace(result, message=bounded(result.message, 200))
+        yield replace(result, tests=tuple(kept), places=())

@@ -23,8 +23,9 @@ from judge.workflows.submit import submit
 @click.option(
     "--no-shrink", "shrink", flag_value=False, default=True, help="Do not look for a smaller failing input."
 )
+@click.option("--watch", is_flag=True, help="Judge again on every save, until Ctrl-C.")
 @judging_options
-def submit_command(words: tuple[str, ...], **arguments: Any) -> int:
+def submit_command(words: tuple[str, ...], watch: bool, **arguments: Any) -> int:
     """Judge files against a problem's tests.
 
     PROBLEM is an id, or a folder of .in and .out files. Without it, each file's path or name tells
@@ -40,6 +41,11 @@ def submit_command(words: tuple[str, ...], **arguments: Any) -> int:
             results=tuple(result for report in reports for result in report.results),
         )
 
+    if watch:
+        from judge.cli.watch import Watch
+
+        watching = Watch(lambda workspace: _batches(workspace, words), work, **arguments)
+        return watching.until_interrupted([Path(word) for word in words])
     return judge_and_report(work, **arguments)
 
 

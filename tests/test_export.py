@@ -112,7 +112,7 @@ def test_what_would_be_misjudged_is_refused(exported, tmp_path, spec, message):
 def test_the_testlib_wrapper_maps_each_ending(exported):
     checker = "import sys\nassert sys.argv[4:] == ['a b']\nexec(open(sys.argv[2]).read())"
     package, _ = exported(
-        "checker: {file: c.py, protocol: testlib, args: [a b]}", {"problems/a/c.py": checker}
+        "checker: {file: c.py, protocol: testlib, args: [a b], points: percent}", {"problems/a/c.py": checker}
     )
     command = [sys.executable, "-S", package / "output_validators/checker/main.py", "in", "ans", package]
     endings = [
@@ -120,7 +120,9 @@ def test_the_testlib_wrapper_maps_each_ending(exported):
         (2, "eh", 43),
         (3, "FAIL", 1),
         (0, "partially correct", 43),
-        (7, "points 1", 42),
+        (7, "points 1", 43),
+        (7, "points 100", 42),
+        (1, "partially correct (100)", 43),
     ]
     for code, said, wanted in endings:
         ending = f"print({said!r}, file=sys.stderr); sys.exit({code})"

@@ -97,6 +97,13 @@ def _add_programs(package: Package, parent: str, programs: list[_Read]) -> str:
     return " ".join(first.args)
 
 
+def _full_points(each: _Read) -> tuple[str, int | None]:
+    if each.program.points == "absolute":
+        message = "a package does not tell it what a test is worth; make it give `points: share` or `percent`"
+        raise ProblemError(f"`points: absolute` cannot be exported, as {message}", each.program.path)
+    return each.program.role, {"share": 1, "percent": 100}.get(each.program.points or "")
+
+
 def _wrapped(programs: list[_Read]) -> dict[str, str]:
     files: dict[str, str] = {}
     commands, builds = {}, []
@@ -117,7 +124,8 @@ def _wrapped(programs: list[_Read]) -> dict[str, str]:
             raise ProblemError(f"{message}; rewrite it, or move it to `protocol: kattis`", each.program.path)
         commands[role] = [start, *each.program.args]
         files |= {f"{role}/{name}": text for name, text in sources.items()}
-    files["main.py"] = from_template("testlib_wrapper.py", [f"PROGRAMS = {commands!a}"])
+    settings = [f"PROGRAMS = {commands!a}", f"FULL_POINTS = {dict(map(_full_points, programs))!a}"]
+    files["main.py"] = from_template("testlib_wrapper.py", settings)
     if builds:
         files |= {"build": '#!/bin/sh\nset -e\ncd "$(dirname "$0")"\n' + "".join(builds), "run": _RUN}
     return files

@@ -7,7 +7,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from judge.model import Report, Verdict
+from judge.model import Grades, Report, Verdict
 from judge.report import grid, terminal
 from judge.report.html import marks
 from judge.report.html.plot import plot
@@ -29,7 +29,7 @@ def render_html(report: Report) -> bytes:
     )
     environment.filters.update(data=marks.data, one_line=visible, counted=counted, usage=grid.usage)
     style, script = (Markup((_FOLDER / name).read_text("utf-8")) for name in ("page.css", "filter.js"))
-    people = solvers(report.results)
+    people = solvers(report.results, report.people if isinstance(report, Grades) else ())
     verdicts = [result.verdict for result in report.results]
     page = environment.get_template("page.html").render(
         report=report,

@@ -35,12 +35,13 @@ function filter() {
     shown.push(...kept);
   }
   const people = new Set(shown.map(({ row }) => row.dataset.who));
-  for (const line of all("#people tbody tr")) line.hidden = !people.has(line.cells[0].textContent);
+  const isOn = words.length > 0 || !!select.value;
+  for (const line of all("#people tbody tr")) line.hidden = isOn && !people.has(line.cells[0].textContent);
   for (const { row, byTest } of shown.length <= 50 ? shown : []) {
     row.parentElement.open = true;
     if (byTest) for (const part of [row, ...all(".tests", row)]) part.open = true;
   }
-  output.value = words.length || select.value ? `${shown.length} of ${all(".row").length}` : "";
+  output.value = isOn ? `${shown.length} of ${all(".row").length}` : "";
 }
 
 function reveal(id) {

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from judge.model import Result, Verdict
+from judge.problem.folders import natural_key
+from judge.report.grades.sheet import Cell, Standing
 from judge.report.text import counted
 
 
@@ -21,25 +23,29 @@ class Solvers(Struct, frozen=True):
     summary: str
 
 
-def solvers(results: Sequence[Result]) -> Solvers | None:
-    def merit(number: int) -> tuple[bool, float]:
-        return results[number].verdict == Verdict.AC, results[number].score or 0
+def solvers(results: Sequence[Result], people: Sequence[str]) -> Solvers | None:
+    """`people` are listed even if nothing of theirs was judged."""
 
-    best: dict[str, dict[str, int]] = {}
+    def cell(number: int) -> Cell:
+        return Cell(results[number].verdict, results[number].score)
+
+    best: dict[str, dict[str, int]] = {who: {} for who in people}
     for number, result in enumerate(results):
         if result.who is not None:
             own = best.setdefault(result.who, {})
-            own[result.problem] = max(own.get(result.problem, number), number, key=merit)
+            own[result.problem] = max(own.get(result.problem, number), number, key=lambda it: cell(it).merit)
     if not best:
         return None
     rows = []
-    solved_by = dict.fromkeys(sorted({problem for own in best.values() for problem in own}), 0)
+    solved_by = dict.fromkeys(
+        sorted({problem for own in best.values() for problem in own}, key=natural_key), 0
+    )
     for who, own in best.items():
-        merits = {problem: merit(number) for problem, number in own.items()}
-        for problem, (solved, _) in merits.items():
-            solved_by[problem] += solved
-        rows.append(Solver(who, own, *map(sum, zip(*merits.values(), strict=True))))
-    rows.sort(key=lambda row: (-row.solved, -row.score, row.who))
+        standing = Standing({problem: cell(number) for problem, number in own.items()}, [])
+        for problem, it in standing.cells.items():
+            solved_by[problem] += it.verdict == Verdict.AC
+        rows.append(Solver(who, own, standing.solved, standing.score))
+    rows.sort(key=lambda row: (-row.solved, -row.score, natural_key(row.who)))
     accepted = sum(result.verdict == Verdict.AC for result in results)
     summary = f"{accepted:,} of {counted(len(results), 'submission')} accepted"
     return Solvers(rows, solved_by, f"{summary}, from {counted(len(rows), 'author')}")

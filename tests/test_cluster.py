@@ -178,10 +178,13 @@ def a_killed_workers_work_is_redone(dask, root, victim):
     assert len(noise.splitlines()) == 1 and b"was lost" in noise
 
 
-def test_an_unreachable_scheduler_is_one_line(write, monkeypatch, capfd):
+@pytest.mark.parametrize("listens", [False, True])
+def test_an_unreachable_scheduler_is_one_line(write, monkeypatch, capfd, listens):
     monkeypatch.setattr(cluster, "CONNECT_SECONDS", 0.2)
     with socket.socket() as held, pytest.raises(ProblemError, match="cannot reach a Dask scheduler"):
-        held.bind(("127.0.0.1", 0))  # ours, and not listening
+        held.bind(("127.0.0.1", 0))
+        if listens:  # but never answers
+            held.listen()
         on(f"tcp://127.0.0.1:{held.getsockname()[1]}", write(PROBLEMS | CLASS))
     assert capfd.readouterr() == ("", "")
 

@@ -21,7 +21,7 @@ _FORMULA = re.compile(r"(?:^|(?<=;))(?=[\t\r]|\s*[-=+@＝＋－＠])")
 _CONTROL = re.compile(r"[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
 _CSV_HEADER = re.compile(codecs.BOM_UTF8 + rb"who,(.*,)?solved,(score,)?notes\r?\n")
 _CASES_A_SUITE = 250
-_DETAILED_FAILURES = 500
+_DETAILED_RESULTS = 500
 
 
 class ChunkedDestination(Destination):
@@ -106,17 +106,15 @@ def stream_html(grades: Grades) -> Iterator[bytes]:
 
 
 def _abridged(results: Iterable[Result]) -> Iterator[Result]:
-    """Each keeps its slowest, its largest and its first failing test; only the first failures in full."""
-    failures = 0
+    """The first failures keep their failing test, and the first passes their slowest. The rest keep none."""
+    seen: Counter[bool] = Counter()
     for result in results:
-        failures += result.verdict != Verdict.AC
-        notable = [
-            max(result.tests, key=lambda test: test.time_ms, default=None),
-            max(result.tests, key=lambda test: test.memory_kb or 0, default=None),
-            result.first_failure,
-        ]
-        kept = [test for test in result.tests if any(test is it for it in notable)]
-        if failures > _DETAILED_FAILURES:
-            kept = [replace(it, difference=None, stderr="", transcript="") for it in kept]
-            result = replace(result, message=bounded(result.message, 200))
-        yield replace(result, tests=tuple(kept), places=())
+        seen[passed := result.verdict == Verdict.AC] += 1
+        notable = result.first_failure or max(result.tests, key=lambda test: test.time_ms, default=None)
+        if seen[passed] <= _DETAILED_RESULTS:
+            yield replace(result, tests=(notable,) if notable else (), places=())
+        else:
+            place = f"on {notable.name}: " if notable and not passed else ""
+            yield replace(
+                result, tests=(), places=(), limits=None, message=bounded(place + result.message, 200)
+            )

@@ -55,8 +55,19 @@ def _connected(address: str) -> Any:
     example = "as in tcp://10.0.0.5:8786"
     if not address.strip():
         raise ProblemError(f"--cluster needs the scheduler's address, {example}")
+    outcome: Future[Any] = Future()
+
+    def connect() -> None:
+        try:
+            client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
+            outcome.set_result(client)
+        except Exception as error:
+            outcome.set_exception(error)
+
+    # Dask's own timeout does not cover a port that accepts the call and then says nothing.
+    threading.Thread(target=connect, daemon=True).start()
     try:
-        return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
+        return outcome.result(CONNECT_SECONDS + 1)
     except (ValueError, TypeError, OverflowError):
         raise ProblemError(f"`{address}` is not a scheduler's address; write it {example}") from None
     except Exception:

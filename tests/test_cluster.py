@@ -100,7 +100,8 @@ def on(address, root):
 
 
 # One test, since every process of Dask's costs a second or two to start.
-def test_the_life_of_a_cluster(dask, write, cli, monkeypatch):
+def test_the_life_of_a_cluster(dask, write, cli, tmp_path, monkeypatch):
+    monkeypatch.setenv("JUDGE_CACHE_DIR", str(tmp_path / "cache"))
     large = " " * (5 << 20) + "2\n"  # it travels in pieces
     root = write(
         PROBLEMS

@@ -52,7 +52,8 @@ def outcomes(grades):
     return [(result.who, result.verdict) for result in grades.results]
 
 
-def test_every_report_tells_who_solved_what(write, cli):
+def test_every_report_tells_who_solved_what(write, cli, tmp_path, monkeypatch):
+    monkeypatch.setenv("JUDGE_CACHE_DIR", str(tmp_path / "cache"))
     root = write(PROBLEMS | CLASS | {"class/ann/notes.txt": "", "class/ann/.DS_Store": ""})
     (root / "class/idle").mkdir()
     reports = ["--csv", "g.csv", "--json", "g.json", "--junit", "g.xml", "--html", "g.html"]

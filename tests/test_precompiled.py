@@ -7,7 +7,7 @@ import pytest
 from msgspec.structs import replace
 from sandboxed import run_once
 
-from judge.engine import Engine, precompiled
+from judge.engine import Engine
 from judge.engine.options import Options
 from judge.languages.source import source_of
 from judge.problem.workspace import Workspace
@@ -27,17 +27,15 @@ def header(tmp_path_factory):
         patch.setenv("JUDGE_CACHE_DIR", str(root / "cache"))
         with Engine(Workspace(), Options()) as engine:
             language, headers = engine.languages.named("cpp"), engine.builder.headers
-            assert (
-                headers.folder_for(engine.builder.plan("a.cpp", source_of(INCLUDE, language), language))
-                is None
-            )
+            program = engine.builder.plan("a.cpp", source_of(INCLUDE, language), language)
+            assert headers.compile(program, lambda folders: folders) == []
             if not headers._wanted:
                 pytest.skip("g++ is not GCC")
             _, recipe = headers._wanted.popitem()
         (root / "mark.h").write_text("#define MARK\n")
-        store = Store.default()
-        precompiled.make(store, replace(recipe, command=(*recipe.command, "-include", f"{root}/mark.h")))
-        yield store.folder(recipe.key) / "bits/stdc++.h.gch"
+        headers._wanted[recipe.key] = replace(recipe, command=(*recipe.command, "-include", f"{root}/mark.h"))
+        assert [maker.wait() for maker in headers.start_making()] == [0]
+        yield Store.default().folder(recipe.key) / "bits/stdc++.h.gch"
     shutil.rmtree(root)
 
 

@@ -2,6 +2,7 @@
 
 import os
 import re
+from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -111,7 +112,11 @@ class Builder:
         raise CompileError(message)
 
     def _run_compiler(self, program: Program, flags: Command, folder: Path) -> tuple[Facts, str]:
-        header = [str(path) for path in [self.headers.folder_for(program)] if path]
+        return self.headers.compile(program, partial(self._run_with_headers, program, flags, folder))
+
+    def _run_with_headers(
+        self, program: Program, flags: Command, folder: Path, header: list[str]
+    ) -> tuple[Facts, str]:
         job = Job(
             argv=(*program.command((*program.language.build, *flags)), *(f"-I{path}" for path in header)),
             limits=BUILD_LIMITS,

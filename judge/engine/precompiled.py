@@ -4,7 +4,11 @@ import fcntl
 import re
 import subprocess
 import sys
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 import msgspec
 
@@ -14,6 +18,7 @@ from judge.model import MB
 from judge.store import Store, key_of
 from judge.store.upkeep import Lease
 
+Outcome = TypeVar("Outcome")
 _HEADER = "bits/stdc++.h"
 # A macro or pragma before it could change what the header means.
 _STARTS_WITH_HEADER = re.compile(
@@ -35,19 +40,21 @@ class PrecompiledHeaders:
         self._folders: Once[Path | None] = Once()
         self._wanted: dict[str, Recipe] = {}
 
-    def folder_for(self, program: Program) -> Path | None:
-        """The folder to search for headers first, if this program can use one and it is ready."""
-        source, toolchain = program.source, program.toolchain
-        is_gcc = "++" in toolchain.version and "clang" not in toolchain.version
-        if not is_gcc or _HEADER in source.files or not _STARTS_WITH_HEADER.match(source.files[source.main]):
-            return None
-        words = [part for word in program.language.build for part in _for_header(word)]
-        command = program.command((*words, *(program.language.debug_flags if program.debug else ())))
-        key = key_of(_HEADER, command, toolchain.stamp, toolchain.environment)
-        folder = self._folders.get(key, lambda: self._store.folder(key))
-        if folder is None and self._store.limit >= _LEAST_CACHE_BYTES and self._store.read(key) is None:
-            self._wanted[key] = Recipe(key, command, toolchain.environment)
-        return folder
+    def compile(self, program: Program, run_compiler: Callable[[list[str]], Outcome]) -> Outcome:
+        """`run_compiler` gets the folders to search for headers first: ours, if it suits and is ready."""
+        recipe = _recipe_for(program)
+        if recipe is None:
+            return run_compiler([])
+        if (folder := self._store.unchecked_folder(recipe.key)).is_dir():
+            # Its checksum takes a tenth of a second, so that is worked out while the compiler runs.
+            with ThreadPoolExecutor(1) as aside:
+                sound = aside.submit(self._folders.get, recipe.key, partial(self._store.folder, recipe.key))
+                outcome = run_compiler([str(folder)])
+            if sound.result():
+                return outcome
+        if self._store.limit >= _LEAST_CACHE_BYTES and self._store.read(recipe.key) is None:
+            self._wanted[recipe.key] = recipe
+        return run_compiler([])
 
     def make_in_background(self) -> None:
         for command in self._take_commands():
@@ -66,8 +73,19 @@ class PrecompiledHeaders:
 
     def _take_commands(self) -> list[list[str]]:
         wanted, self._wanted = list(self._wanted.values()), {}
-        maker = ["nice", "-n", "19", sys.executable, "-P", "-m", __name__, str(self._store.root)]
+        maker = ["nice", "-n", "19", sys.executable, "-P", "-m", __name__, str(self._store.root.parent)]
         return [[*maker, msgspec.json.encode(recipe).decode()] for recipe in wanted]
+
+
+def _recipe_for(program: Program) -> Recipe | None:
+    source, toolchain = program.source, program.toolchain
+    is_gcc = "++" in toolchain.version and "clang" not in toolchain.version
+    if not is_gcc or _HEADER in source.files or not _STARTS_WITH_HEADER.match(source.files[source.main]):
+        return None
+    words = [part for word in program.language.build for part in _for_header(word)]
+    command = program.command((*words, *(program.language.debug_flags if program.debug else ())))
+    key = key_of(_HEADER, command, toolchain.stamp, toolchain.environment)
+    return Recipe(key, command, toolchain.environment)
 
 
 def _for_header(word: str) -> list[str]:

@@ -92,8 +92,11 @@ class Store:
                     file.write(chunk)
             return self._publish(draft, self.root / "files" / digest.hexdigest())
 
+    def unchecked_folder(self, key: str) -> Path:
+        return self.root / "folders" / key
+
     def folder(self, key: str) -> Path | None:
-        path = self.root / "folders" / key
+        path = self.unchecked_folder(key)
         try:
             if (path / _MANIFEST).read_bytes() == _folder_checksum(path):
                 os.utime(path)
@@ -105,7 +108,7 @@ class Store:
     def add_folder(self, key: str, draft: Path) -> Path:
         """Keep a folder from `draft_folder`. Where another judge was first, its folder stands."""
         (draft / _MANIFEST).write_bytes(_folder_checksum(draft))
-        path = self.root / "folders" / key
+        path = self.unchecked_folder(key)
         try:
             return self._publish(draft, path)
         except OSError:

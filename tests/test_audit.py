@@ -5,7 +5,7 @@ import pytest
 from judge.engine import Engine
 from judge.engine.options import Options
 from judge.problem.workspace import Workspace
-from judge.workflows.audit import audit
+from judge.workflows.hunting.audit import audit
 
 INPUT = "generate: []\ninput:\n  cases: {count: 1..20}\n  format: n\n  values: {n: 1..10^9}\n"
 

@@ -6,7 +6,7 @@ import pytest
 
 from judge.engine import jury
 from judge.model import ProblemError
-from judge.workflows.stress import stress
+from judge.workflows.hunting.stress import stress
 
 SUM = "print(sum(map(int, input().split())))"
 TESTLIB = "checker: {file: check.py, protocol: testlib}\n"

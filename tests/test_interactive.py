@@ -6,7 +6,7 @@ import pytest
 
 from judge.engine import jury
 from judge.engine.transcript import INTERACTOR, SOLUTION, Transcript
-from judge.workflows.stress import stress
+from judge.workflows.hunting.stress import stress
 
 SPEC = "time_limit: 0.1\noutput_limit: 1MB\ninteractor: {file: play.c, protocol: kattis}\n"
 # It dawdles for as many milliseconds as the test says, so that either side may be first to end.

@@ -6,7 +6,7 @@ import judge
 from judge.engine import Engine
 from judge.engine.options import Options
 from judge.problem.workspace import Workspace
-from judge.workflows.rules import Effort, TooLarge, solve
+from judge.workflows.searching.rules import Effort, TooLarge, solve
 
 INPUT = """\
 input:

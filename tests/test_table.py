@@ -85,7 +85,7 @@ def test_a_proof_is_of_the_game_and_not_of_the_cells(data, line, period, preperi
 
 
 def test_a_period_out_of_reach_is_not_called_proved(table, data, monkeypatch):
-    monkeypatch.setattr("judge.workflows.table.LIMIT", 500)
+    monkeypatch.setattr("judge.workflows.searching.table.LIMIT", 500)
     assert data("--take 1,1000 n=0..40")["pattern"]["text"].endswith("holds up to n = 40")
     assert "too long" in table("--take 1,1000 n=10^9 --json out.json")[1]
     assert json.loads(Path("out.json").read_text())["cells"] == []

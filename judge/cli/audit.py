@@ -12,7 +12,7 @@ from judge.model import AuditReport, ProblemError
 from judge.report.audit import render_audit_json, show_audit
 from judge.report.destination import Destination
 from judge.report.screen import show_diagnostics
-from judge.workflows.audit import audit
+from judge.workflows.hunting.audit import audit
 
 
 @click.command("audit")

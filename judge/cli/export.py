@@ -16,8 +16,8 @@ from judge.model import ProblemError, Solution, Verdict, diagnostic, display_pat
 from judge.problem.record import Problem
 from judge.problem.workspace import BUNDLED_ROOT, Workspace
 from judge.report.screen import Screen, show_diagnostics
-from judge.workflows.generated import hold_to_lock, with_generated
-from judge.workflows.validation import validate_tests
+from judge.workflows.data.generated import hold_to_lock, with_generated
+from judge.workflows.data.validation import validate_tests
 
 
 @click.command("export")

@@ -10,7 +10,7 @@ from judge.cli import FAILED
 from judge.cli.judging import engine_options, open_engine
 from judge.engine.options import Options
 from judge.report.screen import Screen, show_diagnostics
-from judge.workflows.gen import gen
+from judge.workflows.data.gen import gen
 
 
 @click.command("gen")

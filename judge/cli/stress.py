@@ -11,7 +11,7 @@ from judge.cli.judging import judge_and_report, judging_options
 from judge.engine import Engine
 from judge.model import Report
 from judge.report.screen import Screen
-from judge.workflows.stress import stress
+from judge.workflows.hunting.stress import stress
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 

@@ -13,7 +13,7 @@ from judge.report.destination import Destination
 from judge.report.screen import show_diagnostics
 from judge.report.table import render_table_json, show_table
 from judge.report.table_svg import SvgDestination, render_table_svg
-from judge.workflows.table import problem_table, take_table
+from judge.workflows.searching.table import problem_table, take_table
 
 
 @click.command("table")

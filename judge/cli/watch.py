@@ -20,8 +20,8 @@ from judge.model import Report, Result, Verdict
 from judge.problem.workspace import Workspace
 from judge.report.failure import failure_lines
 from judge.report.screen import Screen
-from judge.workflows.retry import retry_failures
-from judge.workflows.saves import Batches, Saves
+from judge.workflows.watching.retry import retry_failures
+from judge.workflows.watching.saves import Batches, Saves
 
 
 class _Outdated(BaseException):

@@ -22,12 +22,12 @@ from judge.model import (
 )
 from judge.problem.groups import check_membership
 from judge.problem.record import Problem
-from judge.workflows.checker_proof import prove_checker
-from judge.workflows.exhaustive import hold_to_rules, unsearched
-from judge.workflows.explained import judge_and_explain
-from judge.workflows.generated import ReferenceFails, ToolchainNeeded, hold_to_lock, with_generated
+from judge.workflows.data.checker_proof import prove_checker
+from judge.workflows.data.generated import ReferenceFails, ToolchainNeeded, hold_to_lock, with_generated
+from judge.workflows.data.validation import validate_tests
+from judge.workflows.hunting.explained import judge_and_explain
 from judge.workflows.margins import margin_warnings
-from judge.workflows.validation import validate_tests
+from judge.workflows.searching.exhaustive import hold_to_rules, unsearched
 
 _Outcome = tuple[Result, list[Diagnostic]]  # with its warnings
 

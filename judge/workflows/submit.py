@@ -19,8 +19,8 @@ from judge.model import (
 )
 from judge.problem.groups import check_membership
 from judge.problem.record import Problem
-from judge.workflows.explained import judge_and_explain
-from judge.workflows.generated import generated_tests, hold_to_lock, plan_of, with_generated
+from judge.workflows.data.generated import generated_tests, hold_to_lock, plan_of, with_generated
+from judge.workflows.hunting.explained import judge_and_explain
 
 
 def submit(engine: Engine, problem: Problem, files: list[Path]) -> Report:

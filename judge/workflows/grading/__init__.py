@@ -27,7 +27,7 @@ from judge.model import (
 from judge.problem.folders import natural_key
 from judge.problem.groups import check_membership
 from judge.store import key_of
-from judge.workflows.generated import hold_to_lock, with_generated
+from judge.workflows.data.generated import hold_to_lock, with_generated
 from judge.workflows.grading.machine import Judges, Machine, Task
 from judge.workflows.grading.parcel import Packed, pack
 from judge.workflows.grading.roster import LAYOUT, Roster, Submission

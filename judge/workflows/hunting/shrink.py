@@ -11,7 +11,7 @@ from judge.inputs.records import Case, Description
 from judge.inputs.shrinking import OutOfTime, Shrinker
 from judge.model import Counterexample, TestResult, Verdict
 from judge.sandbox.job import Cancelled
-from judge.workflows.trials import InvalidInput, OracleFails, Trial, Trials
+from judge.workflows.hunting.trials import InvalidInput, OracleFails, Trial, Trials
 
 SECONDS = 2.8
 UNSTEADY = "Look for an unset variable, a read out of bounds, or a use of chance."

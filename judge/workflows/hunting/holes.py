@@ -19,8 +19,8 @@ from judge.languages.program import Program
 from judge.model import ProblemError, Survivor, Verdict, Working, display_path
 from judge.problem.adding import add_test, folder_for_new_tests
 from judge.problem.record import Problem
-from judge.workflows.shrink import shrink
-from judge.workflows.trials import OracleFails, Trial, Trials
+from judge.workflows.hunting.shrink import shrink
+from judge.workflows.hunting.trials import OracleFails, Trial, Trials
 
 _FILES, _FILES_OF_FEW_CASES = 64, 200
 _MOST_NUMBERS, _MOST_PINNINGS = 4, 20

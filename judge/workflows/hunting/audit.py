@@ -27,9 +27,9 @@ from judge.model import (
 from judge.problem.record import Problem
 from judge.store import key_of
 from judge.workflows.check import problem_names
-from judge.workflows.generated import with_generated
-from judge.workflows.holes import HoleSearch
-from judge.workflows.validation import input_text, validate_tests
+from judge.workflows.data.generated import with_generated
+from judge.workflows.data.validation import input_text, validate_tests
+from judge.workflows.hunting.holes import HoleSearch
 
 _SHORT_SECONDS, _SHORT_FACTOR = 0.4, 20  # a first limit for a mutant; and in times the reference's own time
 

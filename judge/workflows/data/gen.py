@@ -14,8 +14,8 @@ from judge.problem.lock import Lock, lock_path, read_lock
 from judge.problem.record import Problem
 from judge.store import file_digest
 from judge.workflows.check import problem_names
-from judge.workflows.generated import PREFIX, generated_tests, lock_of, with_generated
-from judge.workflows.validation import validate_tests
+from judge.workflows.data.generated import PREFIX, generated_tests, lock_of, with_generated
+from judge.workflows.data.validation import validate_tests
 
 
 class Generation(Struct):

@@ -21,8 +21,8 @@ def judge_and_explain(
     wanted = engine.options.shrink and problem.input and not solution.is_reference
     if not wanted or result.as_expected or result.verdict not in SHRINKABLE:
         return result
-    from judge.workflows.counterexample import with_counterexample
-    from judge.workflows.reasons import with_reason
+    from judge.workflows.hunting.counterexample import with_counterexample
+    from judge.workflows.searching.reasons import with_reason
 
     result = engine.pool.submit(with_counterexample, engine, problem, solution.path, result).result()
     return engine.pool.submit(with_reason, engine, problem, result).result()

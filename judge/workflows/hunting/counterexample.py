@@ -19,8 +19,8 @@ from judge.model import MB, Counterexample, ProblemError, Result, Test, Verdict,
 from judge.problem.record import Problem
 from judge.reading.text import clean_chunks
 from judge.sandbox.job import SandboxError
-from judge.workflows.shrink import SECONDS, UNSTEADY, brief_limit, shrink, until
-from judge.workflows.trials import Trials
+from judge.workflows.hunting.shrink import SECONDS, UNSTEADY, brief_limit, shrink, until
+from judge.workflows.hunting.trials import Trials
 
 _LARGEST_INPUT = 24 * MB  # reading more would take all the time
 

@@ -11,8 +11,8 @@ from judge.games.search import LIMIT, LimitError
 from judge.games.table import Table
 from judge.model import ProblemError
 from judge.problem.record import Problem
-from judge.workflows.rules import TooLarge, plan_rules, rules_path, solve
-from judge.workflows.table_region import read_integers, read_region, rule_cases
+from judge.workflows.searching.rules import TooLarge, plan_rules, rules_path, solve
+from judge.workflows.searching.table_region import read_integers, read_region, rule_cases
 
 _PROOF_STEPS = 5_000_000  # moves tried for a proof that the cells themselves do not need
 

@@ -21,7 +21,7 @@ from judge.problem.record import Problem
 from judge.sandbox.job import SandboxError
 
 # Copied into the sandbox, where this package is out of sight.
-_COPIED = {"main.py": "workflows/rules_driver.py", "search.py": "games/search.py"}
+_COPIED = {"main.py": "workflows/searching/rules_driver.py", "search.py": "games/search.py"}
 
 
 class Effort(Struct, frozen=True, kw_only=True):

@@ -37,7 +37,7 @@ from judge.problem.solutions import find_reference
 from judge.problem.workspace import BUNDLED_ROOT
 from judge.sandbox.job import SandboxError
 from judge.store import key_of
-from judge.workflows.validation import ONE_FILE_AT_A_TIME, validate_generated
+from judge.workflows.data.validation import ONE_FILE_AT_A_TIME, validate_generated
 
 PREFIX = "generated/"
 GENERATOR_LIMITS = Limits(seconds=30, memory_bytes=1024 * MB, output_bytes=256 * MB)

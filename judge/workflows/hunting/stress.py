@@ -19,10 +19,10 @@ from judge.languages.toolchain import MissingToolchain
 from judge.model import ProblemError, Report, Result, Verdict, Working, diagnostic, display_path
 from judge.problem.adding import add_test, folder_for_new_tests
 from judge.problem.record import Problem
-from judge.workflows.explained import SHRINKABLE
-from judge.workflows.reasons import with_reason
-from judge.workflows.shrink import Shrunk, brief_limit, shrink, until
-from judge.workflows.trials import OracleFails, Trial, Trials
+from judge.workflows.hunting.explained import SHRINKABLE
+from judge.workflows.hunting.shrink import Shrunk, brief_limit, shrink, until
+from judge.workflows.hunting.trials import OracleFails, Trial, Trials
+from judge.workflows.searching.reasons import with_reason
 
 _ORACLE_SECONDS = 2  # at least; a brute force that needs more gets smaller inputs
 _HANG_SECONDS = 0.1

@@ -6,7 +6,7 @@ from judge.engine import Engine
 from judge.inputs.validate import parse
 from judge.model import Counterexample, ProblemError, Result, Verdict
 from judge.problem.record import Problem
-from judge.workflows.rules import Effort, Outcome, rules_path, solve
+from judge.workflows.searching.rules import Effort, Outcome, rules_path, solve
 
 _QUICK = Effort(positions=100_000, moves=1_000_000, seconds=0.6, call_seconds=0.2)
 _LONGEST_INPUT = 2000

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from judge.engine import Engine
 from judge.model import Result, Solution, display_path
 from judge.problem.record import Problem
-from judge.workflows.generated import PREFIX, with_generated
-from judge.workflows.saves import Batches
+from judge.workflows.data.generated import PREFIX, with_generated
+from judge.workflows.watching.saves import Batches
 
 
 def retry_failures(engine: Engine, batches: Batches, last_failures: Mapping[str, str]) -> Iterator[Result]:

@@ -34,8 +34,8 @@ from judge.reading.text import clean_chunks
 from judge.sandbox.job import SandboxError
 from judge.sandbox.streams import Stream
 from judge.store import key_of
-from judge.workflows.generated import ReferenceFails, ToolchainNeeded, answering_reference
-from judge.workflows.rules import Effort, TooLarge, plan_rules, rules_path, solve
+from judge.workflows.data.generated import ReferenceFails, ToolchainNeeded, answering_reference
+from judge.workflows.searching.rules import Effort, TooLarge, plan_rules, rules_path, solve
 
 MOST_CASES, MOST_FILES = 20_000, 2_000
 _REGION_EFFORT = Effort(moves=20_000_000, seconds=20)

@@ -1,0 +1,1 @@
+"""A problem's tests: generating them, and proving that they and the checker are sound."""

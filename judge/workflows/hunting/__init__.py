@@ -1,0 +1,1 @@
+"""Inputs that break a program: shrinking, stress and audit."""

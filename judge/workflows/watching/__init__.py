@@ -1,0 +1,1 @@
+"""Judging again on every save."""

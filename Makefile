@@ -1,49 +1,52 @@
 PYTHON ?= python3
 BIN := .venv/bin
-READY := .venv/.ready
+INSTALL := -m pip install --quiet --disable-pip-version-check
+# The judge alone is quick to install; the development tools wait until they are needed.
+JUDGE := .venv/.judge
+TOOLS := .venv/.tools
 
-.PHONY: judge test lint format picture
+.PHONY: judge test lint format picture bench verify-export
 
-judge: $(READY)
+judge: $(JUDGE)
 	@$(BIN)/python -m judge check
 
-test: $(READY)
+test: $(TOOLS)
 	$(BIN)/python -m pytest -n auto --dist worksteal
 
-lint: $(READY)
+lint: $(TOOLS)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-format: $(READY)
+format: $(TOOLS)
 	$(BIN)/ruff check --fix-only .
 	$(BIN)/ruff format .
 
-picture: $(READY)
+picture: $(JUDGE)
 	$(BIN)/python docs/picture.py
 
-$(READY): pyproject.toml requirements-dev.txt
-	@$(PYTHON) -c 'import sys; sys.exit(None if sys.version_info >= (3, 11) else "judge needs Python 3.11 or later; run: make PYTHON=python3.11")'
-	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check -r requirements-dev.txt
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --no-deps --no-build-isolation -e .
-	@touch $@
-
-.PHONY: bench
-bench: $(READY) .venv/peer/bin/oj
+bench: $(JUDGE) .venv/peer/bin/oj
 	$(BIN)/python benchmarks/bench.py .venv/peer/bin/oj
 
-.venv/peer/bin/oj: benchmarks/requirements.txt
-	$(PYTHON) -m venv .venv/peer
-	.venv/peer/bin/python -m pip install --quiet --disable-pip-version-check -r $<
-	@touch $@
-
-.PHONY: verify-export
-verify-export: $(READY) .venv/problemtools/bin/verifyproblem
+verify-export: $(JUDGE) .venv/problemtools/bin/verifyproblem
 	$(BIN)/python scripts/verify_export.py .venv/problemtools/bin/verifyproblem $(PROBLEMS)
 
+$(JUDGE): pyproject.toml requirements-dev.txt
+	@$(PYTHON) -c 'import sys; sys.exit(None if sys.version_info >= (3, 11) else "judge needs Python 3.11 or later; run: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/python $(INSTALL) -c requirements-dev.txt hatchling editables
+	$(BIN)/python $(INSTALL) -c requirements-dev.txt --no-build-isolation -e .
+	@touch $@
+
+$(TOOLS): $(JUDGE)
+	$(BIN)/python $(INSTALL) -r requirements-dev.txt
+	@touch $@
+
+# Other people's tools, each in an environment of its own.
+.venv/peer/bin/oj: benchmarks/requirements.txt
 .venv/problemtools/bin/verifyproblem: scripts/verify-export.txt
-	$(PYTHON) -m venv .venv/problemtools
-	.venv/problemtools/bin/python -m pip install --quiet --disable-pip-version-check -r $<
+.venv/peer/bin/oj .venv/problemtools/bin/verifyproblem:
+	$(PYTHON) -m venv $(dir $(@D))
+	$(@D)/python $(INSTALL) -r $^
 	@touch $@

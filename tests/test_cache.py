@@ -98,3 +98,12 @@ def test_a_compiler_on_a_full_disk_is_not_the_solutions_fault(root, write):
     [result] = judge.check(workspace=root).results
     assert result.verdict == "JE"
     assert "No space left" in result.message
+
+
+def test_a_first_check_marks_nothing_as_cached(cli, tmp_path):
+    """The reference runs on the stored tests early, to be trusted with the generated ones."""
+    cli("init", ".")
+    cli("new", "a")
+    for expected in ({False}, {True}):
+        report = cli("check", "--json", "-", env={"JUDGE_CACHE_DIR": str(tmp_path / "cache")}).json
+        assert {test["cached"] for test in report["results"][0]["tests"]} == expected

@@ -73,6 +73,7 @@ class Engine:
         self.pool: Executor = ThreadPoolExecutor(self.jobs)
         self.drivers: Executor = ThreadPoolExecutor(self.jobs + 1)
         self._test_keys: Once[list[str]] = Once(most=32)
+        self._cached_at_start: Once[frozenset[str]] = Once()
 
     def __enter__(self) -> Self:
         return self
@@ -195,7 +196,13 @@ class Engine:
                 keys = [f"{key} {tester.jury.worth(it)}" for key, it in zip(keys, problem.tests, strict=True)]
             manner = self.sandbox.isolation, self.options.cold
             memory = RememberedResults(
-                self.store, limits, self.options.use_cache, program.key, tester.rules, manner
+                self.store,
+                limits,
+                self.options.use_cache,
+                self._cached_at_start,
+                program.key,
+                tester.rules,
+                manner,
             )
 
         def run(test: Test) -> TestResult | None:

@@ -8,6 +8,7 @@ import msgspec
 from msgspec.structs import replace
 
 import judge
+from judge.engine.once import Once
 from judge.engine.runner import NEAR
 from judge.model import Limits, Test, TestResult, Verdict
 from judge.store import Store, file_digest, key_of
@@ -44,16 +45,20 @@ def is_repeatable(result: TestResult, limits: Limits) -> bool:
 class RememberedResults:
     """Those of one program under one set of rules."""
 
-    def __init__(self, store: Store, limits: Limits, recall: bool, *depends_on: object) -> None:
+    def __init__(
+        self, store: Store, limits: Limits, recall: bool, at_start: Once[frozenset[str]], *depends_on: object
+    ) -> None:
+        """`at_start` lasts for one command: what that command ran itself is not marked as cached."""
         self._store = store
         self._limits = limits
         self._key = key_of("results", code_fingerprint(), limits, *depends_on)
         record = store.read(self._key) if recall else None
         self._known = msgspec.msgpack.decode(record, type=_Remembered) if record else {}
+        self._earlier = at_start.get(self._key, lambda: frozenset(self._known))
         self._kept: _Remembered = {}
 
     def get(self, key: str) -> TestResult | None:
-        return replace(self._known[key], cached=True) if key in self._known else None
+        return replace(self._known[key], cached=key in self._earlier) if key in self._known else None
 
     def put(self, key: str, result: TestResult) -> None:
         if is_repeatable(result, self._limits):

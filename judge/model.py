@@ -195,11 +195,16 @@ class Agreement(Struct, frozen=True, kw_only=True):
     cached: bool = False
 
 
-class Report(Struct, frozen=True, kw_only=True):
-    schema: int = 1
-    isolation: str = "none"
+class Outcome(Struct, frozen=True, kw_only=True):
+    """What any command that writes reports comes to."""
+
     errors: tuple[Diagnostic, ...] = ()
     warnings: tuple[Diagnostic, ...] = ()
+
+
+class Report(Outcome, frozen=True, kw_only=True):
+    schema: int = 1
+    isolation: str = "none"
     results: Sequence[Result] = ()
     exhaustive: tuple[Agreement, ...] = ()
 
@@ -269,10 +274,8 @@ class Audit(Struct, frozen=True, kw_only=True):
         return [survivor for survivor in self.survivors if survivor.input is not None]
 
 
-class AuditReport(Struct, frozen=True, kw_only=True):
+class AuditReport(Outcome, frozen=True, kw_only=True):
     seed: int
-    errors: tuple[Diagnostic, ...] = ()
-    warnings: tuple[Diagnostic, ...] = ()
     audits: tuple[Audit, ...] = ()
 
     @property

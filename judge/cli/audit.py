@@ -3,15 +3,12 @@
 from typing import Any
 
 import click
-from msgspec.structs import replace
 
-from judge.cli.errors import explain
 from judge.cli.judging import engine_options, open_engine
+from judge.cli.reporting import Reports
 from judge.engine.options import Options
-from judge.model import AuditReport, ProblemError
+from judge.model import AuditReport
 from judge.report.audit import render_audit_json, show_audit
-from judge.report.destination import Destination
-from judge.report.screen import show_diagnostics
 from judge.workflows.hunting.audit import audit
 
 
@@ -28,20 +25,10 @@ def audit_command(problems: tuple[str, ...], fix: bool, seed: int, json: str | N
     passes them, but fails on some other valid input, proves a hole. Without PROBLEM, it covers all that
     the workspace holds.
     """
-    destination = None if json is None else Destination("--json", json)
-    for_people = not (destination and destination.is_stdout)
-    try:
-        with open_engine(Options(**arguments), progress=for_people) as engine:
-            report = audit(engine, list(problems), seed, fix)
-    except Exception as error:
-        report = AuditReport(seed=seed, errors=(explain(error),))
-    try:
-        if destination:
-            destination.write(render_audit_json(report))
-    except ProblemError as error:
-        report = replace(report, errors=(*report.errors, error.diagnostic))
-    if for_people:
-        show_audit(report)
-    else:
-        show_diagnostics(report.errors, report.warnings, plain=True)
-    return report.status
+    reports = Reports({"--json": json})
+
+    def audited() -> AuditReport:
+        with open_engine(Options(**arguments), progress=reports.for_people) as engine:
+            return audit(engine, list(problems), seed, fix)
+
+    return reports.deliver(audited, AuditReport(seed=seed), {"--json": render_audit_json}, show_audit).status

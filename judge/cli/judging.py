@@ -6,16 +6,14 @@ from contextlib import contextmanager
 from typing import Any
 
 import click
-from msgspec.structs import replace
 
-from judge.cli.errors import explain
+from judge.cli.reporting import Reports
 from judge.engine import Engine
 from judge.engine.options import Options
-from judge.model import Diagnostic, ProblemError, Report
+from judge.model import Report
 from judge.problem.workspace import Workspace
-from judge.report.destination import Destination
 from judge.report.progress import live_progress
-from judge.report.screen import Screen, show_diagnostics
+from judge.report.screen import Screen
 
 Decorator = Callable[[Callable[..., int]], Callable[..., int]]
 
@@ -68,6 +66,12 @@ def _html(report: Report) -> bytes:
     return render_html(report)
 
 
+def _show(report: Report) -> None:
+    from judge.report.terminal import show_report
+
+    show_report(report)
+
+
 _RENDERERS = {"--json": _json, "--junit": _junit, "--html": _html}
 
 
@@ -85,49 +89,17 @@ def open_engine(options: Options, *, progress: bool = True) -> Iterator[Engine]:
 def judge_and_report(work: Callable[[Engine], Report], *, annotate: bool = False, **arguments: Any) -> int:
     """Runs `work`, writes every report and returns the exit status.
 
-    `arguments` are the values of `judging_options`, and any other fields of `Options`. A failure still
-    reaches each report, so that an old report is never taken for this run's.
+    `arguments` are the values of `judging_options`, and any other fields of `Options`.
     """
-    destinations, errors = _destinations({option: arguments.pop(option[2:]) for option in _RENDERERS})
-    for_people = not any(destination.is_stdout for destination in destinations)
-    report = Report(errors=tuple(errors))
-    if not errors:
-        try:
-            with open_engine(Options(**arguments), progress=for_people) as engine:
-                report = work(engine)
-        except Exception as error:
-            report = replace(report, errors=(*report.errors, explain(error)))
-    for destination in sorted(destinations, key=lambda destination: destination.is_stdout):
-        try:
-            destination.write(_RENDERERS[destination.option](report))
-        except ProblemError as error:
-            report = replace(report, errors=(*report.errors, error.diagnostic))
-    if for_people:
-        from judge.report.terminal import show_report
+    reports = Reports({option: arguments.pop(option[2:]) for option in _RENDERERS})
 
-        show_report(report)
-    else:
-        show_diagnostics(report.errors, report.warnings, plain=True)
+    def judged() -> Report:
+        with open_engine(Options(**arguments), progress=reports.for_people) as engine:
+            return work(engine)
+
+    report = reports.deliver(judged, Report(), _RENDERERS, _show)
     if annotate:
         from judge.report.github import tell_github
 
-        tell_github(report, sys.stdout if for_people else sys.stderr)  # the runner reads both
+        tell_github(report, sys.stdout if reports.for_people else sys.stderr)  # the runner reads both
     return report.status
-
-
-def _destinations(names: dict[str, str | None]) -> tuple[list[Destination], list[Diagnostic]]:
-    destinations: list[Destination] = []
-    errors = []
-    for option, name in names.items():
-        if name is None:
-            continue
-        try:
-            destination = Destination(option, name)
-            for other in filter(destination.collides_with, destinations):
-                raise ProblemError(
-                    f"{other.option} and {option} both write to {name}; give each its own file"
-                )
-            destinations.append(destination)
-        except ProblemError as error:
-            errors.append(error.diagnostic)
-    return destinations, errors

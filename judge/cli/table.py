@@ -4,16 +4,25 @@ from typing import Any
 
 import click
 
-from judge.cli.errors import explain
 from judge.cli.judging import isolation_option, open_engine
+from judge.cli.reporting import Renderer, Reports
 from judge.engine.options import Options
 from judge.games.table import Table
-from judge.model import ProblemError
-from judge.report.destination import Destination
+from judge.model import Outcome, ProblemError
 from judge.report.screen import show_diagnostics
 from judge.report.table import render_table_json, show_table
-from judge.report.table_svg import SvgDestination, render_table_svg
+from judge.report.table_svg import render_table_svg
 from judge.workflows.searching.table import problem_table, take_table
+
+
+class _Tabulated(Outcome, frozen=True, kw_only=True):
+    table: Table | None = None
+
+
+_RENDERERS: dict[str, Renderer[_Tabulated]] = {
+    "--svg": lambda it: render_table_svg(it.table) if it.table else None,
+    "--json": lambda it: render_table_json(None if it.errors else it.table, it.errors),
+}
 
 
 @click.command("table")
@@ -38,36 +47,25 @@ def table_command(svg: str | None, json: str | None, **request: Any) -> int:
       judge table nim a=3,0..7,0..7 --grundy
       judge table --take 1,4 n=0..20
     """
-    picture = None if svg is None else SvgDestination("--svg", svg)
-    data = None if json is None else Destination("--json", json)
-    if picture and data and picture.collides_with(data):
-        raise ProblemError(f"--svg and --json both write to {svg}; give each its own file")
-    for_people = not any(destination and destination.is_stdout for destination in (picture, data))
-    try:
-        table = _tabulate(with_grundy=data is not None, **request)
-        if picture:
-            picture.write(render_table_svg(table))
-    except Exception as error:
-        errors = [explain(error)]
-        show_diagnostics(errors, plain=not for_people)
-        if data:  # so that an old table is never taken for this run's
-            data.write(render_table_json(None, errors))
-        return 2
-    if data:
-        data.write(render_table_json(table))
-    if for_people:
-        show_table(table)
-    return 0
+    tabulated = Reports({"--svg": svg, "--json": json}).deliver(
+        lambda: _tabulate(with_grundy=json is not None, **request), _Tabulated(), _RENDERERS, _show
+    )
+    return 2 if tabulated.errors else 0
 
 
-def _tabulate(arguments: tuple[str, ...], take: str | None, isolation: Any, **kind: bool) -> Table:
+def _show(tabulated: _Tabulated) -> None:
+    show_diagnostics(tabulated.errors, tabulated.warnings)
+    if tabulated.table and not tabulated.errors:
+        show_table(tabulated.table)
+
+
+def _tabulate(arguments: tuple[str, ...], take: str | None, isolation: Any, **kind: bool) -> _Tabulated:
     if kind["grundy"] and kind["misere"]:
         raise ProblemError("a misère game has no Grundy values; leave out --grundy or --misere")
     if take is not None:
-        return take_table(take, arguments, **kind)
+        return _Tabulated(table=take_table(take, arguments, **kind))
     if not arguments or ("=" in arguments[0] and "/" not in arguments[0]):
         raise ProblemError("name a problem first, as in `judge table hdu1846 n=0..20 m=3`, or use --take")
     with open_engine(Options(isolation=isolation), progress=False) as engine:
         table = problem_table(engine, engine.workspace.resolve(arguments[0]), arguments[1:], **kind)
-        show_diagnostics((), engine.warnings)
-        return table
+        return _Tabulated(table=table, warnings=engine.warnings)

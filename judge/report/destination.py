@@ -3,6 +3,7 @@
 import os
 import re
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 
 from judge.model import ProblemError
@@ -13,11 +14,13 @@ _REPORT_START = re.compile(
         \{\s*"schema"\s*:\s*\d+\s*,\s*"(ok|cells)"
       | (<\?xml[^>]*>\s*)?<testsuites?[\s>]
       | <!DOCTYPE\ html>\s*<html\ lang="en"\ data-judge-report=
+      | <svg\ class="judge-table"
+      | \xef\xbb\xbfwho,(.*,)?solved,(score,)?notes\r?\n  # with a column added, it is somebody's work
     )""",
     re.VERBOSE,
 )
 # An empty file, as mktemp leaves it, may be filled, unless it is named like a source or a test.
-_OTHER_SUFFIX = re.compile(r"\.(?!(json|xml|html|csv|tmp)$)[a-z+]{1,4}", re.IGNORECASE)
+_OTHER_SUFFIX = re.compile(r"\.(?!(json|xml|html|csv|svg|tmp)$)[a-z+]{1,4}", re.IGNORECASE)
 _STANDARD_OUTPUT = ("-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1")
 _OPEN_FILES = ("/dev/stderr", "/dev/fd/", "/proc/self/fd/")
 
@@ -41,16 +44,18 @@ class Destination:
     def collides_with(self, other: "Destination") -> bool:
         return self.is_stdout and other.is_stdout if self.is_stream else self.target == other.target
 
-    def write(self, content: bytes) -> None:
+    def write(self, content: bytes | Iterable[bytes]) -> None:
+        chunks = [content] if isinstance(content, bytes) else content
         try:
             if self.is_stdout:
-                write_quietly(sys.stdout, content)
+                for chunk in chunks:
+                    write_quietly(sys.stdout, chunk)
             elif self.is_stream:
                 with self.path.open("ab") as stream:
-                    stream.write(content)
+                    stream.writelines(chunks)
             else:
                 self._check()
-                self._replace(content)
+                self._replace(chunks)
         except OSError as error:
             raise self._refusal(f"could not write the report: {error.strerror}") from error
 
@@ -72,16 +77,16 @@ class Destination:
 
     def _holds_report(self) -> bool:
         with self.target.open("rb") as file:
-            start = file.read(1024)
+            start = file.read(1 << 16)  # a table's heading names every problem
         return bool(_REPORT_START.match(start)) if start else not _OTHER_SUFFIX.fullmatch(self.target.suffix)
 
-    def _replace(self, content: bytes) -> None:
+    def _replace(self, chunks: Iterable[bytes]) -> None:
         draft = self.target.with_name(f".judge-{os.urandom(8).hex()}.tmp")
         try:
             with draft.open("xb") as file:
                 if self.target.exists():
                     draft.chmod(self.target.stat().st_mode & 0o777)
-                file.write(content)
+                file.writelines(chunks)
             draft.replace(self.target)
         finally:
             draft.unlink(missing_ok=True)

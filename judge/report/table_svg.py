@@ -7,7 +7,6 @@ from html import escape
 from itertools import groupby
 
 from judge.games.table import Table
-from judge.report.destination import Destination
 from judge.report.table import cell_text, conclusion, heading, legend
 from judge.report.text import visible
 
@@ -17,16 +16,6 @@ _SIDE = 1000  # pixels that the cells aim to fill
 _LARGEST_CELL, _LETTERED_CELL = 28, 18
 _LETTER, _LINE, _EDGE = 8, 20, 16  # pixels: a letter's width, a line's height, the border
 _SHADES = 24
-
-
-class SvgDestination(Destination):
-    """Knows our own pictures as reports; any other SVG is the user's work."""
-
-    def _holds_report(self) -> bool:
-        with self.target.open("rb") as file:
-            start = file.read(len(_START))
-        ours = start == _START.encode() or (not start and self.target.suffix.lower() == ".svg")
-        return ours or super()._holds_report()
 
 
 def render_table_svg(table: Table) -> bytes:

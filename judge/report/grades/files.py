@@ -1,9 +1,8 @@
-"""A graded class as CSV, JUnit and HTML, and the writing of a report in chunks."""
+"""A graded class as CSV, JUnit and HTML."""
 
 import codecs
 import csv
 import io
-import os
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -12,44 +11,14 @@ from itertools import groupby, islice
 from msgspec.structs import replace
 
 from judge.model import Grades, Report, Result, Verdict
-from judge.report.destination import Destination
 from judge.report.grades.sheet import cell_text, is_scored, number, standings
 from judge.report.text import bounded, escape
 
 # Where the list separator is a semicolon, a spreadsheet starts a new cell after one.
 _FORMULA = re.compile(r"(?:^|(?<=;))(?=[\t\r]|\s*[-=+@＝＋－＠])")
 _CONTROL = re.compile(r"[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
-_CSV_HEADER = re.compile(codecs.BOM_UTF8 + rb"who,(.*,)?solved,(score,)?notes\r?\n")
 _CASES_A_SUITE = 250
 _DETAILED_RESULTS = 500
-
-
-class ChunkedDestination(Destination):
-    def write_chunks(self, chunks: Iterable[bytes]) -> None:
-        if self.is_stdout:
-            for chunk in chunks:
-                self.write(chunk)
-            return None
-        draft = self.target.with_name(f".judge-{os.urandom(8).hex()}.tmp")
-        try:
-            if self.is_stream:
-                with self.path.open("ab") as stream:
-                    return stream.writelines(chunks)
-            self._check()
-            try:
-                with draft.open("xb") as file:
-                    draft.chmod((self.target if self.target.exists() else draft).stat().st_mode & 0o777)
-                    file.writelines(chunks)
-                draft.replace(self.target)
-            finally:
-                draft.unlink(missing_ok=True)
-        except OSError as error:
-            raise self._refusal(f"could not write the report: {error.strerror}") from error
-
-    def _holds_report(self) -> bool:
-        """A table to which somebody has added a column is theirs."""
-        with self.target.open("rb") as file:
-            return bool(_CSV_HEADER.match(file.readline(1 << 20))) or super()._holds_report()
 
 
 def stream_csv(grades: Grades) -> Iterator[bytes]:

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 import judge
 from judge.engine.builder import Builder, CompileError
+from judge.engine.causes import inherited_limits
 from judge.engine.once import Once
 from judge.engine.options import Options
 from judge.engine.ordering import in_order
@@ -83,8 +84,7 @@ class Engine:
         self.drivers.shutdown(cancel_futures=True)
         self.pool.shutdown()
         self._lease.end(tidy=interruption is None)
-        if interruption is None:
-            self.builder.headers.make_in_background()
+        self.builder.headers.finish(interrupted=interruption is not None)
 
     def stop(self) -> None:
         """From any thread. Whatever is being judged raises `Cancelled`."""
@@ -194,7 +194,7 @@ class Engine:
             keys = self._test_keys.get(problem.tests, lambda: list(map(test_key, problem.tests)))
             if problem.groups and tester.jury:  # a checker's points are a share of what the test is worth
                 keys = [f"{key} {tester.jury.worth(it)}" for key, it in zip(keys, problem.tests, strict=True)]
-            manner = self.sandbox.isolation, self.options.cold
+            manner = self.sandbox.isolation, self.options.cold, inherited_limits()
             memory = RememberedResults(
                 self.store,
                 limits,

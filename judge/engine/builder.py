@@ -51,6 +51,10 @@ class Builder:
     def plan(self, name: str, source: Source, language: Language, debug: bool = False) -> Program:
         """The program as it will be, with its key, but not yet built."""
         toolchain = self.toolchain(language)
+        if language.naming != "plain" and ":" in str(self._store.root):
+            raise SandboxError(
+                f"Java cannot use {self._store.root}, for its colon; set JUDGE_CACHE_DIR to another folder"
+            )
         debug = debug and bool(language.debug_flags)
         # The isolation counts: without it a compiler can read files that are no part of the key.
         key = key_of(source, language, toolchain.stamp, debug, self._sandbox.isolation == "none")

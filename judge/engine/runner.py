@@ -9,6 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from judge.engine import named_files
+from judge.engine.causes import inherited_limit_note, was_too_large_to_load
 from judge.engine.verdict import describe_ending, run_verdict
 from judge.languages.program import Program
 from judge.model import MB, Chunks, Limits, TestResult, Verdict
@@ -52,11 +53,22 @@ def job_for(program: Program, limits: Limits, arguments: Sequence[str] = ()) -> 
 def result_of(program: Program, facts: Facts, limits: Limits, stderr: Stream) -> TestResult:
     language = program.language
     said = stderr.tail(_SEARCHED_STDERR).decode(errors="backslashreplace") if stderr.size else ""
+    lost_a_thread = facts.succeeded and bool(_found(language.thread_crash, said))
+    if lost_a_thread:
+        facts = replace(facts, exit_code=1)  # as it would be, had the main thread crashed
     out_of_memory = bool(
         facts.exit_code and language.out_of_memory and re.search(language.out_of_memory, said)
     )
     verdict = run_verdict(facts, limits, out_of_memory)
-    message = "" if verdict == Verdict.AC else describe_ending(facts, limits, out_of_memory)
+    if verdict == Verdict.AC:
+        message = ""
+    elif verdict == Verdict.RE and lost_a_thread:
+        message = "one of its threads ended with an uncaught exception"
+    elif verdict == Verdict.RE and was_too_large_to_load(program.command(language.run)[0], facts, limits):
+        verdict, message = Verdict.MLE, "it has global arrays that are too large to be loaded"
+    else:
+        ending = describe_ending(facts, limits, out_of_memory)
+        message = f"it {ending}{inherited_limit_note(facts, limits, out_of_memory)}"
     if verdict == Verdict.RE and (exception := _found(language.exception, said)):
         line = _found(language.exception_line, said)
         message = f"{program.in_users_terms(exception[:300])}{f', at line {line}' if line else ''}; {message}"

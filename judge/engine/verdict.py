@@ -11,6 +11,7 @@ _SIGNAL_CAUSES = {
     "SIGABRT": "abort(), a failed assertion or an uncaught exception",
     "SIGFPE": "a division by zero",
     "SIGILL": "an illegal instruction, such as a function that ends with no return",
+    "SIGTRAP": "a trap, such as a function that ends with no return",
 }
 
 

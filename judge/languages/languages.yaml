@@ -25,6 +25,7 @@ python:
   environment: {PYTHONHASHSEED: "0", PYTHONUTF8: "1", PYTHONDONTWRITEBYTECODE: "1", OPENBLAS_NUM_THREADS: "1"}
   memory_allowance: 16MB
   out_of_memory: '(?m)^[\w.]*MemoryError\b'
+  thread_crash: '(?m)^Exception in thread [^\n]*:\nTraceback \(most recent call last\):$'
   exception: '(?s).*\n  File "[^\n]*\n(?: [^\n]*\n)*(\S[^\n]*)'
   exception_line: '(?s).*main\.py", line (\d+)'
   build_hints:
@@ -77,6 +78,8 @@ c:
     '(conio|windows|stdafx|pch)\.h': That header exists only on Windows; remove it, and calls such as getch().
     "main\\W+ must return|must return \\W?int": Write `int main`, not `void main`.
     '\b(scanf|printf|gets|strcpy)_s\b': Functions that end in _s are Microsoft's; drop the _s.
+    'reference to \W+\w+\W+ is ambiguous|redeclared as different kind': The standard library may already have this name (as it has size, data, next and y1); rename yours.
+    relocation truncated to fit: The global arrays take more than 2 GB; make them smaller.
   run_hints:
     "%I64[diux]": "%I64d works only on Windows; write %lld."
     '\bvoid\s+main\b': "`void main` leaves the exit status to chance; write `int main`."
@@ -89,8 +92,13 @@ cpp:
   like: c
   extensions: [.cpp, .cc, .cxx, .c++]
   tool: g++
-  build: "{tool} -std=gnu++20 -O2 -DONLINE_JUDGE '-D__int64=long long' {source} -o main -pthread"
-  debug_flags: -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer -D_GLIBCXX_ASSERTIONS
+  # Without the trap, a function that lacks its return runs on into the next one, and any verdict may follow.
+  build: |
+    {tool} -std=gnu++20 -O2 -DONLINE_JUDGE '-D__int64=long long' -fsanitize=return -fsanitize-undefined-trap-on-error
+    {source} -o main -pthread
+  debug_flags: |
+    -g -fsanitize=address,undefined -fno-sanitize-undefined-trap-on-error -fno-sanitize-recover=all
+    -fno-omit-frame-pointer -D_GLIBCXX_ASSERTIONS
   install: install g++ (on Debian and Ubuntu, `apt install g++`; on macOS, `xcode-select --install`)
   self_test: |
     #include <iostream>
@@ -110,6 +118,7 @@ java:
     -DONLINE_JUDGE=true -cp {folder}:{folder}/main.jar {class}
   memory_allowance: 64MB
   out_of_memory: java\.lang\.OutOfMemoryError
+  thread_crash: 'Exception in thread "[^"\n]*" [\w$.]+(?::|\n)'
   exception: '(?m)^(?:Exception in thread "[^"]*"|Error:) (.+?)(?:, please define.*)?$'
   exception_line: \n\sat (?!java\.|jdk\.|kotlin\.)[^(]+\(\w+\.(?:java|kt):(\d+)\)
   install: install a JDK (on Debian and Ubuntu, `apt install default-jdk-headless`)

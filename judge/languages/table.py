@@ -34,6 +34,7 @@ class Language(Struct, frozen=True, kw_only=True):
     readable: tuple[str, ...] = ()
     memory_allowance: int = 0
     out_of_memory: str = ""
+    thread_crash: str = ""
     exception: str = ""
     exception_line: str = ""
     build_hints: dict[str, str] = {}
@@ -58,7 +59,7 @@ _ENTRY = Record(
         **dict.fromkeys(["extensions", "locate", "version", "build", "run", "readable"], _WORDS),
         **dict.fromkeys(["fast_flags", "debug_flags"], _WORDS),
         **dict.fromkeys(["environment", "support_files", "build_hints", "run_hints"], MapOf(Text)),
-        **dict.fromkeys(["out_of_memory", "exception", "exception_line"], _PATTERN),
+        **dict.fromkeys(["out_of_memory", "thread_crash", "exception", "exception_line"], _PATTERN),
         "naming": choice({name: name for name in ("plain", "java", "kotlin")}),
         "memory_allowance": BYTES,
     }

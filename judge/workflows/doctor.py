@@ -36,7 +36,7 @@ def _try_toolchain(engine: Engine, language: Language) -> ToolchainHealth:
     except (CompileError, SandboxError) as error:
         return health("broken", f"its self-test does not build: {error}")
     if result.verdict != Verdict.AC:
-        return health("broken", f"its self-test {result.message} {result.stderr}".strip())
+        return health("broken", f"its self-test failed: {result.message} {result.stderr}".strip())
     return health("ok", version)
 
 

@@ -1,4 +1,4 @@
-"""What running processes use, read from /proc. Without /proc every figure is zero."""
+"""What running processes use, read from /proc. Without /proc, `ps` tells their memory and no more."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ import os
 _TICKS = os.sysconf("SC_CLK_TCK")
 _PAGE_KB = os.sysconf("SC_PAGE_SIZE") // 1024
 _BLOCK = 4096  # the least that a file costs
+HAS_PROC = os.path.exists("/proc/self/stat")
 
 
 def _read(path: str) -> bytes:
@@ -28,6 +29,27 @@ def children(pid: int) -> list[int]:
     return [
         int(child) for task in _entries(f"/proc/{pid}/task") for child in _read(f"{task}/children").split()
     ]
+
+
+def largest_in_group_kb(group: int) -> int:
+    """The resident memory of a process group's largest member, or 0 if `ps` cannot say."""
+    reading, writing = os.pipe()
+    with open(reading, "rb") as listing:
+        try:
+            pid = os.posix_spawn(
+                "/bin/ps",
+                ["ps", "-A", "-o", "pgid=", "-o", "rss="],
+                {},
+                file_actions=[(os.POSIX_SPAWN_DUP2, writing, 1)],
+            )
+        except (AttributeError, OSError):
+            return 0
+        finally:
+            os.close(writing)
+        rows = [line.split() for line in listing]
+    os.waitpid(pid, 0)
+    own = (row[1] for row in rows if len(row) == 2 and row[0] == b"%d" % group)
+    return max((int(size) for size in own if size.isdigit()), default=0)
 
 
 class Usage:

@@ -8,7 +8,7 @@ import sys
 import time
 
 from . import wire
-from .usage import Usage, children
+from .usage import HAS_PROC, Usage, children, largest_in_group_kb
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from .jail import Jail
 
 _POLL_SECONDS = 0.005
+_PS_SECONDS = 0.1  # starting `ps` costs far more than reading /proc
 _SIGKILL = 9
 _MAXRSS_PER_KB = 1024 if sys.platform == "darwin" else 1
 
@@ -28,7 +29,7 @@ class Watch:
         self._outputs = outputs
         self._memory_limit_kb = max(job["memory_kb"], floor_kb)
         self._measured_folder = job["folder"] or (None if jail.bounds_scratch else jail.scratch)
-        self._started = time.monotonic()
+        self._started = self._asked_ps_at = time.monotonic()
         self._status: int | None = None
         self._reaped_cpu = self._seen_cpu = 0.0
         self._peak_kb = self._last_shared_kb = self._looks = 0
@@ -77,6 +78,9 @@ class Watch:
         self._looks += 1
         self._seen_cpu = self._reaped_cpu + usage.cpu
         self._peak_kb = max(self._peak_kb, usage.largest_kb)
+        if not HAS_PROC and time.monotonic() - self._asked_ps_at > _PS_SECONDS:
+            self._peak_kb = max(self._peak_kb, largest_in_group_kb(self._pid))
+            self._asked_ps_at = time.monotonic()
         if usage.tasks > job["processes"]:
             return "processes"
         if len(usage.pids) > 1 and usage.resident_kb > self._peak_kb:

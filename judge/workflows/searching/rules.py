@@ -121,12 +121,14 @@ def solve(
     except (CompileError, SandboxError, OSError) as error:
         raise ProblemError(f"the rules cannot run here: {error}", path) from None
     if result.verdict in (Verdict.TLE, Verdict.MLE, Verdict.OLE):
-        raise TooLarge(f"the search {result.message}; use smaller values, or look for an endless loop", path)
+        raise TooLarge(
+            f"the search failed: {result.message}; use smaller values, or look for an endless loop", path
+        )
     try:
         reply = msgspec.json.decode(printed[-1], type=_Reply)
     except ValueError:
-        ending = result.message or "ended before it was done"
-        raise ProblemError(f"the search {ending}; mend the rules", path) from None
+        ending = result.message or "it ended before it was done"
+        raise ProblemError(f"the search failed: {ending}; mend the rules", path) from None
     if failure := reply.failure:
         raise (TooLarge if failure.too_large else ProblemError)(failure.message, path, failure.line)
     return reply.solved

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 
 import pytest
 from msgspec.structs import replace
@@ -12,6 +13,7 @@ from judge.engine.options import Options
 from judge.languages.source import source_of
 from judge.problem.workspace import Workspace
 from judge.store import Store
+from judge.workflows.grading.machine import Machine
 
 INCLUDE = "#include <bits/stdc++.h>\n"
 TELL = '\n#ifdef MARK\nstd::printf("precompiled");\n#else\nstd::printf("plain");\n#endif\n'
@@ -56,3 +58,23 @@ def test_the_header_is_used_unless_a_macro_comes_first_or_it_is_damaged(header, 
     assert output(f"#define NDEBUG\n{INCLUDE}", "assert(false);") == "plain"
     os.truncate(header, header.stat().st_size // 2)  # GCC itself would stop with a fatal error
     assert output(INCLUDE) == "plain"
+
+
+@pytest.mark.skipif(not shutil.which("g++"), reason="needs g++")
+def test_a_class_starts_the_header_once_and_an_interruption_ends_that(tmp_path, request):
+    # A shell's background job ignores Ctrl-C, and so would its children.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
+    started = []
+    with pytest.raises(KeyboardInterrupt), Engine(Workspace(), Options(), store=Store(tmp_path)) as engine:
+        Machine(engine)
+        language, headers = engine.languages.named("cpp"), engine.builder.headers
+        program = engine.builder.plan("a.cpp", source_of(INCLUDE, language), language)
+        for _ in range(5):
+            headers.compile(program, lambda folders: folders)
+            started.append(len(headers._makers))
+        raise KeyboardInterrupt
+    if not headers._misses:
+        pytest.skip("g++ is not GCC")
+    assert started == [0, 0, 1, 1, 1]
+    assert headers._makers[0].returncode not in (None, 0)

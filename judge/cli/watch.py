@@ -1,7 +1,5 @@
 """`judge submit --watch`: a run for each save, until Ctrl-C."""
 
-import os
-import signal
 import subprocess
 import sys
 import threading
@@ -16,6 +14,7 @@ import click
 from judge.cli.judging import judge_and_report, open_engine
 from judge.engine import Engine
 from judge.engine.options import Options
+from judge.engine.precompiled import stop_makers
 from judge.model import Report, Result, Verdict
 from judge.problem.workspace import Workspace
 from judge.report.failure import failure_lines
@@ -95,10 +94,7 @@ class Watch:
                     [[], [(time.strftime("== %H:%M:%S ").ljust(self._screen.width, "="), "cyan")]]
                 )
         finally:
-            for maker in self._header_makers:
-                if maker.poll() is None:
-                    os.killpg(maker.pid, signal.SIGINT)
-                    maker.wait()
+            stop_makers(self._header_makers)
 
     def _judge(self, run: _Run) -> int:
         def work(engine: Engine) -> Report:

@@ -1,11 +1,16 @@
 """A precompiled `bits/stdc++.h`. It takes longer to make than any one build, so no run waits for it."""
 
 import fcntl
+import os
 import re
+import signal
 import subprocess
 import sys
+import threading
+from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
@@ -25,6 +30,7 @@ _STARTS_WITH_HEADER = re.compile(
     r'(?:\s|//[^\n]*\n|/\*.*?\*/)*+#\s*include\s*[<"]bits/stdc\+\+\.h[>"]', re.DOTALL
 )
 _MOST_SECONDS = 300
+_MISSES_IN_BULK = 3  # then more builds are likely to follow
 _LEAST_CACHE_BYTES = 256 * MB  # a smaller cache would drop it as soon as it was made
 
 
@@ -39,6 +45,10 @@ class PrecompiledHeaders:
         self._store = store
         self._folders: Once[Path | None] = Once()
         self._wanted: dict[str, Recipe] = {}
+        self._misses: Counter[str] = Counter()
+        self._lock = threading.Lock()
+        self._makers: list[subprocess.Popen[bytes]] = []
+        self.in_bulk = False  # so many builds are to come that this very run gains by the header
 
     def compile(self, program: Program, run_compiler: Callable[[list[str]], Outcome]) -> Outcome:
         """`run_compiler` gets the folders to search for headers first: ours, if it suits and is ready."""
@@ -53,28 +63,53 @@ class PrecompiledHeaders:
             if sound.result():
                 return outcome
         if self._store.limit >= _LEAST_CACHE_BYTES and self._store.read(recipe.key) is None:
-            self._wanted[recipe.key] = recipe
+            self._want(recipe)
         return run_compiler([])
 
-    def make_in_background(self) -> None:
+    def finish(self, *, interrupted: bool) -> None:
+        """Leaves what is wanted to be made in the background. Nothing outlives an interruption."""
+        if interrupted:
+            return stop_makers(self._makers)
         for command in self._take_commands():
             detached = ["/bin/sh", "-c", '"$@" </dev/null >/dev/null 2>&1 &', "sh", *command]
             subprocess.run(detached, cwd="/", start_new_session=True)
+        return None
 
     def start_making(self) -> list[subprocess.Popen[bytes]]:
-        """For a caller that stays, and ends them itself. Each leads a process group."""
-        nothing = subprocess.DEVNULL
-        return [
-            subprocess.Popen(
-                it, cwd="/", start_new_session=True, stdin=nothing, stdout=nothing, stderr=nothing
-            )
-            for it in self._take_commands()
-        ]
+        """For a caller that stays, and ends them itself with `stop_makers`."""
+        return list(map(_start, self._take_commands()))
+
+    def _want(self, recipe: Recipe) -> None:
+        with self._lock:
+            self._misses[recipe.key] += 1
+            if not self.in_bulk or self._misses[recipe.key] < _MISSES_IN_BULK:
+                self._wanted[recipe.key] = recipe
+            elif self._wanted.pop(recipe.key, None):
+                self._makers.append(maker := _start(self._command(recipe)))
+                threading.Thread(target=maker.wait, daemon=True).start()  # a worker must leave no zombie
 
     def _take_commands(self) -> list[list[str]]:
         wanted, self._wanted = list(self._wanted.values()), {}
-        maker = ["nice", "-n", "19", sys.executable, "-P", "-m", __name__, str(self._store.root.parent)]
-        return [[*maker, msgspec.json.encode(recipe).decode()] for recipe in wanted]
+        return [["nice", "-n", "19", *self._command(recipe)] for recipe in wanted]
+
+    def _command(self, recipe: Recipe) -> list[str]:
+        encoded = msgspec.json.encode(recipe).decode()
+        return [sys.executable, "-P", "-m", __name__, str(self._store.root.parent), encoded]
+
+
+def _start(command: list[str]) -> subprocess.Popen[bytes]:
+    nothing = subprocess.DEVNULL
+    return subprocess.Popen(
+        command, cwd="/", start_new_session=True, stdin=nothing, stdout=nothing, stderr=nothing
+    )
+
+
+def stop_makers(makers: list[subprocess.Popen[bytes]]) -> None:
+    for maker in makers:
+        if maker.poll() is None:
+            with suppress(ProcessLookupError):
+                os.killpg(maker.pid, signal.SIGINT)
+            maker.wait()
 
 
 def _recipe_for(program: Program) -> Recipe | None:

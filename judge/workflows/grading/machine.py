@@ -56,6 +56,7 @@ class Machine:
         self._engine = engine
         self.isolation = engine.sandbox.isolation
         self.warnings = engine.warnings
+        engine.builder.headers.in_bulk = True
 
     def toolchain(self, language: str) -> object:
         return self._engine.builder.toolchain(self._engine.languages.named(language)).stamp

@@ -1,9 +1,10 @@
 """The frozen records that every layer shares."""
 
+from abc import abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from enum import StrEnum
 from pathlib import Path
-from typing import Literal
+from typing import Literal, overload
 
 from msgspec import Struct
 
@@ -228,6 +229,21 @@ class Remark(Struct, frozen=True):
     problem: str | None  # the one that it was meant for, where it was not judged
     note: str
     warning: Diagnostic
+
+
+class LazyResults(Sequence[Result]):
+    """Makes each result when it is asked for, and keeps none."""
+
+    @abstractmethod
+    def at(self, place: int) -> Result: ...
+
+    @overload
+    def __getitem__(self, index: int) -> Result: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Result]: ...
+    def __getitem__(self, index: int | slice) -> Result | list[Result]:
+        places = range(len(self))[index]
+        return self.at(places) if isinstance(places, int) else list(map(self.at, places))
 
 
 class Grades(Report, frozen=True, kw_only=True):

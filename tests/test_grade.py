@@ -29,7 +29,7 @@ from judge.engine import Engine
 from judge.engine.options import Options
 from judge.problem.workspace import Workspace
 from judge.report import progress
-from judge.report.grades.files import inert
+from judge.report.grades.files import inert, stream_html
 from judge.report.grades.terminal import table_lines
 from judge.report.screen import Screen
 from judge.report.text import width
@@ -251,3 +251,34 @@ def test_progress_tells_the_time_left(monkeypatch):
         bar.hear(model.Judged(model.Result(problem="", solution="", language="", verdict=model.Verdict.AC)))
     monkeypatch.setattr(progress.time, "monotonic", lambda: 125)
     assert "10/40 1:15 left" in bar.line(Screen(io.StringIO()))
+
+
+def test_one_long_name_gives_way_before_the_table_is_split():
+    ids = [f"problem{n}" for n in range(4)]
+    grades = model.Grades(people=("ann", "欧阳" * 12 + "甲"), problems=dict.fromkeys(ids))
+    lines = ["".join(text for text, _ in line) for line in table_lines(Screen(io.StringIO()), grades)]
+    assert lines[0].split() == ["who", *ids, "solved"]
+    assert max(map(width, lines)) <= 80 and "甲" in lines[2]
+
+
+def test_the_page_is_written_without_holding_the_class():
+    alive, most = set(), 0
+
+    class Message(str):
+        def __del__(self):
+            alive.discard(id(self))
+
+    class Results(model.LazyResults):
+        def __len__(self):
+            return 60
+
+        def at(self, place):
+            nonlocal most
+            alive.add(id(message := Message(f"error {place}.")))
+            most = max(most, len(alive))
+            return model.Result(
+                problem="p", solution="", language="c", verdict=model.Verdict.CE, message=message, who="ann"
+            )
+
+    page = b"".join(stream_html(model.Grades(results=Results()))).decode()
+    assert all(f"error {place}." in page for place in range(60)) and most < 10

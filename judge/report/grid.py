@@ -1,6 +1,6 @@
 """One problem's grid: a row for each solution, a cell for each test or run of tests."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from judge.model import Limits, Result, TestResult, Verdict
@@ -54,7 +54,7 @@ def _standing(screen: Screen, result: Result) -> tuple[str, str]:
     return "!" if screen.ascii_marks else "✗", "bold red"
 
 
-def limits_in_force(results: Sequence[Result]) -> str:
+def limits_in_force(results: Iterable[Result]) -> str:
     by_language = {result.language: describe_limits(result.limits) for result in results if result.limits}
     languages: dict[str, list[str]] = {}
     for language, limits in by_language.items():

@@ -5,12 +5,12 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby, islice
 
 from msgspec.structs import replace
 
-from judge.model import Grades, Report, Result, Verdict
+from judge.model import Grades, LazyResults, Report, Result, Verdict
 from judge.report.grades.sheet import cell_text, is_scored, number, standings
 from judge.report.text import bounded, escape
 
@@ -69,21 +69,29 @@ def stream_junit(grades: Grades) -> Iterator[bytes]:
 
 
 def stream_html(grades: Grades) -> Iterator[bytes]:
-    from judge.report.html import render_html
+    from judge.report.html import stream_page
 
-    yield render_html(replace(grades, results=tuple(_abridged(grades.results))))
+    return stream_page(replace(grades, results=_Abridged(grades.results)))
 
 
-def _abridged(results: Iterable[Result]) -> Iterator[Result]:
+class _Abridged(LazyResults):
     """The first failures keep their failing test, and the first passes their slowest. The rest keep none."""
-    seen: Counter[bool] = Counter()
-    for result in results:
-        seen[passed := result.verdict == Verdict.AC] += 1
+
+    def __init__(self, results: Sequence[Result]) -> None:
+        self._results = results
+        self._detailed: dict[bool, set[int]] = {True: set(), False: set()}  # by whether they passed
+        for place, result in enumerate(results):
+            if len(alike := self._detailed[result.verdict == Verdict.AC]) < _DETAILED_RESULTS:
+                alike.add(place)
+
+    def __len__(self) -> int:
+        return len(self._results)
+
+    def at(self, place: int) -> Result:
+        result = self._results[place]
+        passed = result.verdict == Verdict.AC
         notable = result.first_failure or max(result.tests, key=lambda test: test.time_ms, default=None)
-        if seen[passed] <= _DETAILED_RESULTS:
-            yield replace(result, tests=(notable,) if notable else (), places=())
-        else:
-            place = f"on {notable.name}: " if notable and not passed else ""
-            yield replace(
-                result, tests=(), places=(), limits=None, message=bounded(place + result.message, 200)
-            )
+        if place in self._detailed[passed]:
+            return replace(result, tests=(notable,) if notable else (), places=())
+        where = f"on {notable.name}: " if notable and not passed else ""
+        return replace(result, tests=(), places=(), limits=None, message=bounded(where + result.message, 200))

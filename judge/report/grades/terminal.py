@@ -1,7 +1,7 @@
 """A graded class as people read it: the table, what was not judged, then one line of summary."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import islice
 
@@ -14,6 +14,7 @@ from judge.report.text import clip_end, counted, pad, width
 
 _GAP = "  "
 _LINES_AT_ONCE = 200
+_LEAST_NAME = 20
 
 
 class _Column(Struct, frozen=True):
@@ -35,13 +36,16 @@ def show_grades(grades: Grades) -> None:
 def table_lines(screen: Screen, grades: Grades) -> Iterator[Line]:
     """Columns that do not fit go on in a further table."""
     people = standings(grades)
-    names = _fitted([screen.safe(who) for who in people], screen.width // 2)
+    sized = [(it, _width(it, people.values())) for it in _columns(screen, grades, list(people.values()))]
+    # One long name gives way before the whole table is split.
+    spare = screen.width - sum(cells + len(_GAP) for _, cells in sized)
+    half = screen.width // 2
+    names = _fitted([screen.safe(who) for who in people], spare if _LEAST_NAME <= spare < half else half)
     name_width = max(map(width, [*names, "solved by"]))
     room = screen.width - name_width
     blocks: list[list[tuple[_Column, int]]] = [[]]
-    for column in _columns(screen, grades, list(people.values())):
-        texts = [column.heading, column.footing, *(column.span(it)[0] for it in people.values())]
-        cells = min(max(map(width, texts)), room - len(_GAP))
+    for column, widest in sized:
+        cells = min(widest, room - len(_GAP))
         if sum(used + len(_GAP) for _, used in blocks[-1]) + cells + len(_GAP) > room:
             blocks.append([])
         blocks[-1].append((column, cells))
@@ -60,6 +64,10 @@ def table_lines(screen: Screen, grades: Grades) -> Iterator[Line]:
         if any(it.footing for it in columns):
             yield line(("solved by", "dim"), [(it.footing, "dim") for it in columns], widths)
         yield []
+
+
+def _width(column: _Column, people: Iterable[Standing]) -> int:
+    return max(map(width, [column.heading, column.footing, *(column.span(it)[0] for it in people)]))
 
 
 def _fitted(names: list[str], cells: int) -> list[str]:

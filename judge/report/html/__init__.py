@@ -2,6 +2,8 @@
 
 import base64
 import hashlib
+from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -19,6 +21,11 @@ _FOLDER = Path(__file__).parent
 
 
 def render_html(report: Report) -> bytes:
+    return b"".join(stream_page(report))
+
+
+def stream_page(report: Report) -> Iterator[bytes]:
+    """A few rows at a time, so that results which wait on disk can stay there."""
     environment = Environment(
         loader=FileSystemLoader(_FOLDER),
         autoescape=True,
@@ -30,11 +37,11 @@ def render_html(report: Report) -> bytes:
     environment.filters.update(data=marks.data, one_line=visible, counted=counted, usage=grid.usage)
     style, script = (Markup((_FOLDER / name).read_text("utf-8")) for name in ("page.css", "filter.js"))
     people = solvers(report.results, report.people if isinstance(report, Grades) else ())
-    verdicts = [result.verdict for result in report.results]
-    page = environment.get_template("page.html").render(
+    verdicts = Counter(result.verdict for result in report.results)
+    page = environment.get_template("page.html").stream(
         report=report,
         summary=people.summary if people else terminal.summary(report),
-        tally=[(verdict, verdicts.count(verdict)) for verdict in Verdict if verdict in verdicts],
+        tally=[(verdict, verdicts[verdict]) for verdict in Verdict if verdict in verdicts],
         agreements=list(map(terminal.agreed, report.exhaustive)),
         people=people,
         standing=standing,
@@ -45,7 +52,9 @@ def render_html(report: Report) -> bytes:
         policy=f"default-src 'none'; style-src {_allowed(style)}; script-src {_allowed(script)}; "
         "base-uri 'none'; form-action 'none'",
     )
-    return page.encode() + b"\n"
+    page.enable_buffering(200)
+    yield from map(str.encode, page)
+    yield b"\n"
 
 
 def _allowed(code: str) -> str:

@@ -1,6 +1,6 @@
 """The grid: a section for each problem, a row for each solution, and how much of each the page holds."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from msgspec import Struct
@@ -39,7 +39,8 @@ class Section(Struct, frozen=True, kw_only=True):
     limits: str
     tests: int
     per_cell: int  # 0: there are no cells
-    rows: list[Row]
+    solutions: int
+    rows: Iterator[Row]
     is_open: bool
 
 
@@ -49,9 +50,9 @@ def standing(result: Result) -> str:
 
 
 def sections(results: Sequence[Result]) -> list[Section]:
-    by_problem: dict[str, dict[int, Result]] = {}
+    by_problem: dict[str, list[int]] = {}
     for number, result in enumerate(results):
-        by_problem.setdefault(result.problem, {})[number] = result
+        by_problem.setdefault(result.problem, []).append(number)
     most_listed = max(_FEWEST_LISTED, _LISTED_TESTS // max(1, len(results)))
     most_detailed = max(1, _DETAILED_FAILURES // max(1, sum(it.verdict != Verdict.AC for it in results)))
     opened = [number for number, it in enumerate(results) if standing(it) == "bad" and it.who is None]
@@ -70,21 +71,25 @@ def sections(results: Sequence[Result]) -> list[Section]:
             is_open=number in opened[:_OPEN_ROWS] or len(results) == 1,
         )
 
-    def section(problem: str, own: dict[int, Result]) -> Section:
-        tests = max(max(it.test_count, len(it.tests)) for it in own.values())
+    def section(problem: str, numbers: list[int]) -> Section:
+        def own() -> Iterator[Result]:
+            return (results[number] for number in numbers)
+
+        tests = max(max(it.test_count, len(it.tests)) for it in own())
         # A graded result may keep only some of its tests, and cells would call the others "not run".
-        is_abridged = any(it.who is not None and 0 < len(it.tests) < it.test_count for it in own.values())
+        is_abridged = any(it.who is not None and 0 < len(it.tests) < it.test_count for it in own())
         per_cell = 0 if is_abridged else -(-tests // _MOST_CELLS)
         return Section(
             problem=problem,
-            limits=limits_in_force(list(own.values())),
+            limits=limits_in_force(own()),
             tests=tests,
             per_cell=per_cell,
-            rows=[row(number, result, tests, per_cell) for number, result in own.items()],
+            solutions=len(numbers),
+            rows=(row(number, results[number], tests, per_cell) for number in numbers),
             is_open=len(results) <= _MOST_UNFOLDED or len(by_problem) == 1,
         )
 
-    return [section(problem, own) for problem, own in by_problem.items()]
+    return [section(problem, numbers) for problem, numbers in by_problem.items()]
 
 
 def _run(mark: str, length: int) -> Run:

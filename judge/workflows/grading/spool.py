@@ -2,15 +2,14 @@
 
 import os
 import tempfile
-from collections.abc import Sequence
 from pathlib import Path
-from typing import TypeVar, overload
+from typing import TypeVar
 
 import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from judge.model import Result
+from judge.model import LazyResults, Result
 
 T = TypeVar("T")
 _LENGTH_BYTES = 8
@@ -50,7 +49,7 @@ class Row(Struct, frozen=True, gc=False):
     slot: Slot
 
 
-class SpooledResults(Sequence[Result]):
+class SpooledResults(LazyResults):
     def __init__(self, spool: Spool, rows: list[Row]) -> None:
         self._spool = spool
         self._rows = rows
@@ -58,12 +57,6 @@ class SpooledResults(Sequence[Result]):
     def __len__(self) -> int:
         return len(self._rows)
 
-    @overload
-    def __getitem__(self, index: int) -> Result: ...
-    @overload
-    def __getitem__(self, index: slice) -> Sequence[Result]: ...
-    def __getitem__(self, index: int | slice) -> Result | Sequence[Result]:
-        if isinstance(index, slice):
-            return SpooledResults(self._spool, self._rows[index])
-        row = self._rows[index]
+    def at(self, place: int) -> Result:
+        row = self._rows[place]
         return replace(self._spool.get(row.slot.place, Result), who=row.who, solution=row.solution)

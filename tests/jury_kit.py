@@ -42,7 +42,9 @@ class Bench:
         return self.report(problem, source).results[0]
 
     def check(self, problem):
-        return check(self.engine, [problem.id])
+        """An engine of its own, as each command has: only an earlier one's results count as cached."""
+        with Engine(self.engine.workspace, self.engine.options) as engine:
+            return check(engine, [problem.id])
 
 
 @pytest.fixture(scope="module")

@@ -95,7 +95,32 @@ def test_misere_from_rules_and_from_take_agree(data):
     ruled, taken = data("hdu1846 n=0..20 m=3 --misere"), data("--take 1..3 n=0..20 --misere")
     assert outcomes(ruled) == outcomes(taken) == "NPNN" * 5 + "N"
     assert {cell["grundy"] for cell in ruled["cells"] + taken["cells"]} == {None}
-    assert (ruled["pattern"]["period"], ruled["pattern"]["proved"]) == (4, False)
+    assert ruled["pattern"] == taken["pattern"]
+
+
+@pytest.mark.parametrize(
+    ("line", "name"), [("subtraction s=2,4,7 n=0..5", "n"), ("hdu1536 s=2,4,7 h=3..9,", "h1")]
+)
+def test_rules_that_are_a_subtraction_game_get_its_proof(data, line, name):
+    assert data(f"{line} --grundy")["pattern"] == data(f"--take 2,4,7 {name}=0..9 --grundy")["pattern"]
+
+
+@pytest.mark.parametrize(
+    ("moves", "proved"),
+    [
+        ("return [n - s for s in TAKES if n - s >= 0]", True),
+        ("return [n - s for s in TAKES if n >= s and n != 900]", False),
+        ("return [n - s for s in TAKES if s <= n < 10**30]", False),
+        ("return [n - s for s in TAKES if n >= s and n % 1000 < 999]", False),
+        ("return [n - s for s in TAKES if n >= s and not (type(n) is int and n > 99)]", False),
+        ("TAKES.append(1); return [n - s for s in TAKES[:2] if n >= s and len(TAKES) < 999]", False),
+    ],
+)
+def test_rules_that_only_begin_like_a_subtraction_game_get_no_proof(write, data, moves, proved):
+    rules = f"TAKES = [1, 2]\ndef start(n): return n\ndef answer(r): return 0\ndef moves(n): {moves}\n"
+    write({"problems/g/rules.py": rules, "problems/g/samples/1.in": "1\n", "problems/g/samples/1.out": "0\n"})
+    found = data("g n=0..30")["pattern"]
+    assert (found["period"], found["proved"]) == (3, proved)
 
 
 def test_an_entry_of_an_array_is_a_range(data):

@@ -21,7 +21,9 @@ from judge.problem.record import Problem
 from judge.sandbox.job import SandboxError
 
 # Copied into the sandbox, where this package is out of sight.
-_COPIED = {"main.py": "workflows/searching/rules_driver.py", "search.py": "games/search.py"}
+_SEARCH = {"main.py": "workflows/searching/rules_driver.py", "search.py": "games/search.py"}
+_PROOF = {"main.py": "workflows/searching/takes_driver.py"}
+_PROOF_LIMITS = Limits(2, memory_bytes=512 * MB, output_bytes=16 * MB)
 
 
 class Effort(Struct, frozen=True, kw_only=True):
@@ -51,6 +53,11 @@ class Solved(Struct, frozen=True, array_like=True, gc=False):
     answer: str = ""  # only with `answers`: the case's output, with its last line break
 
 
+class Subtraction(Struct, frozen=True):
+    takes: list[int]
+    misere: bool
+
+
 class TooLarge(ProblemError):
     """The search ran out of its effort."""
 
@@ -70,7 +77,7 @@ def rules_path(problem: Problem) -> Path:
     return problem.folder / "rules.py"
 
 
-def plan_rules(engine: Engine, problem: Problem) -> Program:
+def plan_rules(engine: Engine, problem: Problem, copied: Mapping[str, str] = _SEARCH) -> Program:
     """Not yet built. Its key covers the rules and the search."""
     path = rules_path(problem)
     if not path.exists():
@@ -78,7 +85,7 @@ def plan_rules(engine: Engine, problem: Problem) -> Program:
     python = engine.languages.named("python")
     rules = read_source(path, python)
     package = Path(judge.__file__).parent
-    files = {name: (package / source).read_text(encoding="utf-8") for name, source in _COPIED.items()}
+    files = {name: (package / source).read_text(encoding="utf-8") for name, source in copied.items()}
     source = Source(files | {"rules.py": rules.files[rules.main]}, "main.py", ("main.py",))
     try:
         return replace(engine.builder.plan(path.name, source, python), warm_imports=None)
@@ -109,6 +116,32 @@ def solve(
         "effort": asdict(effort),
     }
     limits = Limits(effort.seconds + 2, memory_bytes=1536 * MB, output_bytes=256 * MB)
+    result, printed = _ask(engine, problem, _SEARCH, request, limits)
+    if result.verdict in (Verdict.TLE, Verdict.MLE, Verdict.OLE):
+        raise TooLarge(
+            f"the search failed: {result.message}; use smaller values, or look for an endless loop", path
+        )
+    try:
+        reply = msgspec.json.decode(printed, type=_Reply)
+    except ValueError:
+        ending = result.message or "it ended before it was done"
+        raise ProblemError(f"the search failed: {ending}; mend the rules", path) from None
+    if failure := reply.failure:
+        raise (TooLarge if failure.too_large else ProblemError)(failure.message, path, failure.line)
+    return reply.solved
+
+
+def as_subtraction(
+    engine: Engine, problem: Problem, cells: Sequence[Mapping[str, Any]]
+) -> Subtraction | None:
+    """The subtraction game that the rules provably are, in the one value in which two cells differ."""
+    result, printed = _ask(engine, problem, _PROOF, list(cells), _PROOF_LIMITS)
+    return msgspec.json.decode(printed, type=Subtraction) if result.verdict == Verdict.AC else None
+
+
+def _ask(
+    engine: Engine, problem: Problem, copied: Mapping[str, str], request: object, limits: Limits
+) -> tuple[TestResult, bytes]:
     printed: list[bytes] = []
 
     def keep(run: Run) -> TestResult:
@@ -116,19 +149,8 @@ def solve(
         return run.result
 
     try:
-        program = engine.builder.build(plan_rules(engine, problem))
+        program = engine.builder.build(plan_rules(engine, problem, copied))
         result = engine.runner.run(program, limits, lambda: iter([pickle.dumps(request, protocol=4)]), keep)
     except (CompileError, SandboxError, OSError) as error:
-        raise ProblemError(f"the rules cannot run here: {error}", path) from None
-    if result.verdict in (Verdict.TLE, Verdict.MLE, Verdict.OLE):
-        raise TooLarge(
-            f"the search failed: {result.message}; use smaller values, or look for an endless loop", path
-        )
-    try:
-        reply = msgspec.json.decode(printed[-1], type=_Reply)
-    except ValueError:
-        ending = result.message or "it ended before it was done"
-        raise ProblemError(f"the search failed: {ending}; mend the rules", path) from None
-    if failure := reply.failure:
-        raise (TooLarge if failure.too_large else ProblemError)(failure.message, path, failure.line)
-    return reply.solved
+        raise ProblemError(f"the rules cannot run here: {error}", rules_path(problem)) from None
+    return result, printed[-1]

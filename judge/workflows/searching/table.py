@@ -8,10 +8,17 @@ from judge.engine import Engine
 from judge.games.patterns import find_pattern, proved_pattern
 from judge.games.periods import PileValues
 from judge.games.search import LIMIT, LimitError
-from judge.games.table import Table
+from judge.games.table import Axis, Pattern, Table
 from judge.model import ProblemError
 from judge.problem.record import Problem
-from judge.workflows.searching.rules import TooLarge, plan_rules, rules_path, solve
+from judge.workflows.searching.rules import (
+    Subtraction,
+    TooLarge,
+    as_subtraction,
+    plan_rules,
+    rules_path,
+    solve,
+)
 from judge.workflows.searching.table_region import read_integers, read_region, rule_cases
 
 _PROOF_STEPS = 5_000_000  # moves tried for a proof that the cells themselves do not need
@@ -31,16 +38,12 @@ def take_table(
     piles = range(given, given + 1) if isinstance(given, int) else given
     if not isinstance(piles, range) or piles.start < 0:
         raise ProblemError(f"--take plays on one pile of 0 or more; write a range such as {name}=0..20")
-    limit = max(min(piles.stop, LIMIT), min(_PROOF_STEPS // len(amounts), LIMIT))
+    limit = _limit(piles, amounts)
     shown = PileValues(amounts, grundy=grundy, misere=misere, limit=limit)
     try:
         values = [shown[pile] for pile in piles]
     except LimitError as error:
         raise ProblemError(f"{error}; use smaller piles") from None
-    try:
-        pattern = proved_pattern(name, shown.__getitem__, *shown.cycle(), grundy)
-    except LimitError:
-        pattern = None
     numbers = values if grundy else None
     if with_grundy and not grundy and not misere:
         with suppress(LimitError):
@@ -52,9 +55,29 @@ def take_table(
         values=values,
         shows_grundy=grundy,
         grundy=numbers,
-        pattern=pattern or find_pattern(region.axes, values, grundy),
+        pattern=_proved(name, shown, grundy) or find_pattern(region.axes, values, grundy),
         winning_moves=tuple(str(pile) for pile in reached if not shown[pile]),
     )
+
+
+def _limit(piles: range, amounts: Sequence[int]) -> int:
+    return min(max(piles.stop, _PROOF_STEPS // len(amounts)), LIMIT)
+
+
+def _proved(name: str, piles: PileValues, grundy: bool) -> Pattern | None:
+    try:
+        return proved_pattern(name, piles.__getitem__, *piles.cycle(), grundy)
+    except LimitError:
+        return None
+
+
+def _proved_by_rules(
+    game: Subtraction, axis: Axis, values: list[int], *, grundy: bool, misere: bool
+) -> Pattern | None:
+    limit = _limit(axis.span, game.takes)
+    piles = PileValues(game.takes, grundy=grundy, misere=misere or game.misere, limit=limit)
+    pattern = _proved(axis.label, piles, grundy)
+    return pattern if pattern and values == [piles[pile] for pile in axis.span] else None
 
 
 def problem_table(
@@ -85,6 +108,10 @@ def problem_table(
         message = f"{problem.id} is a misère game, which has no Grundy values; leave out --grundy"
         raise ProblemError(message, rules_path(problem))
     values = numbers if grundy else [int(outcome.wins) for outcome in outcomes]
+    pattern = None
+    has_piles = len(region.axes) == 1 and len(cases) > 1 and region.axes[0].span.start >= 0
+    if has_piles and (game := as_subtraction(engine, problem, cases[:2])):
+        pattern = _proved_by_rules(game, region.axes[0], values, grundy=grundy, misere=misere)
     first = outcomes[0]
     more = first.winning_count - len(first.winning_moves)
     return Table(
@@ -93,6 +120,6 @@ def problem_table(
         values=values,
         shows_grundy=grundy,
         grundy=numbers or None,
-        pattern=find_pattern(region.axes, values, grundy),
+        pattern=pattern or find_pattern(region.axes, values, grundy),
         winning_moves=(*first.winning_moves, *[f"{more:,} more"] * (more > 0)),
     )

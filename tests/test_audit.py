@@ -114,3 +114,10 @@ input:
         "the edge of l < r",
         "the edge of sum(l) <= 15",
     )
+
+
+def test_a_mutant_that_loops_is_stopped_long_before_the_limit_and_named(problem):
+    (report,) = audited(problem("    while n: n = False\n    print(n)\n", False, "time_limit: 60s\n")).audits
+    assert report.killed == report.mutants
+    assert "did not run to the time limit" in report.notes[1]
+    assert report.notes[1].endswith("(line 2)")

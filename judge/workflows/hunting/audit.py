@@ -1,11 +1,13 @@
 """Finds the mistakes that a problem's tests would let through, by making them in its reference."""
 
 from pathlib import Path
+from typing import Literal
 
 from msgspec.structs import replace
 
 from judge.engine import Engine
 from judge.engine.builder import CompileError
+from judge.engine.runner import NEAR
 from judge.inputs.reached import unreached_bounds
 from judge.languages.mutants import Mutant, Mutants, mutate
 from judge.languages.program import Program
@@ -32,6 +34,9 @@ from judge.workflows.data.validation import input_text, validate_tests
 from judge.workflows.hunting.holes import HoleSearch
 
 _SHORT_SECONDS, _SHORT_FACTOR = 0.4, 20  # a first limit for a mutant; and in times the reference's own time
+_HOPELESS_FACTOR = 100  # a mutant cut off at the first limit, and this many times slower, is taken to loop
+
+_Fate = Literal["killed", "stopped", "survives"]
 
 
 def audit(engine: Engine, names: list[str], seed: int, fix: bool = False) -> AuditReport:
@@ -69,17 +74,28 @@ def _audit(engine: Engine, problem: Problem, seed: int, fix: bool) -> Audit:
         trial = _MutantTrial(engine, problem, path)
     except (CompileError, MissingToolchain) as error:
         raise ProblemError(f"the reference cannot run: {error}", path) from None
-    alive = trial.survivors()
-    found = replace(found, mutants=len(trial.mutants.each))
+    fates = trial.fates()
+    alive = [(mutant, program) for mutant, program, fate in fates if fate == "survives"]
+    stopped = [mutant for mutant, _, fate in fates if fate == "stopped"]
+    found = replace(found, mutants=len(fates), notes=(_stopped_note(stopped),) if stopped else ())
     if problem.input is None:
         why = "the spec has no `input`, so no bound was checked and no hole was searched for; add one"
         survivors = tuple(Survivor(line=mutant.line, change=mutant.change) for mutant, _ in alive)
-        return replace(found, survivors=survivors, notes=(why,))
+        return replace(found, survivors=survivors, notes=(why, *found.notes))
     survivors = tuple(HoleSearch(engine, problem, trial.reference, seed).examine(alive, fix))
     if added := [survivor.input for survivor in survivors if survivor.saved and survivor.input]:
         still = unreached_bounds(problem.input, added)
         found = replace(found, unreached=tuple(bound for bound in found.unreached or () if bound in still))
     return replace(found, survivors=survivors)
+
+
+def _stopped_note(stopped: list[Mutant]) -> str:
+    lines = sorted({mutant.line for mutant in stopped})
+    return (
+        f"{len(stopped):,} of those counted as killed seemed to loop, and did not run to the time limit: "
+        f"each was stopped after at least {_HOPELESS_FACTOR} times the reference's time "
+        f"(line{'s' * (len(lines) > 1)} {', '.join(map(str, lines))})"
+    )
 
 
 def _is_python(engine: Engine, path: Path) -> bool:
@@ -119,15 +135,14 @@ class _MutantTrial:
         cure = "it must not depend on its own file"
         self._proved(self._program(len(self.mutants.each)), path, "the reference, run as mutants are,", cure)
 
-    def survivors(self) -> list[tuple[Mutant, Program]]:
+    def fates(self) -> list[tuple[Mutant, Program, _Fate]]:
         each = [(mutant, self._program(index)) for index, mutant in enumerate(self.mutants.each)]
-        outcomes = [self._engine.pool.submit(self._survives, program) for _, program in each]
-        alive = []
+        outcomes = [self._engine.pool.submit(self._fate, program) for _, program in each]
+        fates = []
         for number, (pair, outcome) in enumerate(zip(each, outcomes, strict=True), 1):
             self._engine.listener(Working(f"{self._problem.id}: mutant {number} of {len(each)}"))
-            if outcome.result():
-                alive.append(pair)
-        return alive
+            fates.append((*pair, outcome.result()))
+        return fates
 
     def _program(self, index: int) -> Program:
         language = replace(self._host.language, run=(*self._host.language.run, str(index)))
@@ -143,19 +158,21 @@ class _MutantTrial:
             )
         return {test.name: test.time_ms / 1000 for test in result.tests}
 
-    def _survives(self, program: Program) -> bool:
+    def _fate(self, program: Program) -> _Fate:
         """A short limit puts one slow test off, so that a wrong answer elsewhere can spare the wait."""
         put_off: list[Test] = []
         for test in self._tests:
             seconds = min(self._limits.seconds, _SHORT_SECONDS + _SHORT_FACTOR * self._seconds[test.name])
             result = self._judged(program, test, self._limits.seconds if put_off else seconds)
             if result.verdict == Verdict.TLE and seconds < self._limits.seconds and not put_off:
+                spent = result.time_ms / 1000
+                if spent >= max(seconds * NEAR, _HOPELESS_FACTOR * self._seconds[test.name]):
+                    return "killed" if spent >= self._limits.seconds * NEAR else "stopped"
                 put_off.append(test)
             elif result.verdict != Verdict.AC:
-                return False
-        return all(
-            self._judged(program, test, self._limits.seconds).verdict == Verdict.AC for test in put_off
-        )
+                return "killed"
+        passes = all(self._judged(program, it, self._limits.seconds).verdict == Verdict.AC for it in put_off)
+        return "survives" if passes else "killed"
 
     def _judged(self, program: Program, test: Test, seconds: float) -> TestResult:
         result = self._tester.judge(program, replace(self._limits, seconds=seconds), test)

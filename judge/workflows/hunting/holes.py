@@ -39,6 +39,7 @@ class HoleSearch:
         self._reference = reference
         self._seed = seed
         self._has_few_cases = has_few_cases(problem.input)
+        self._answers: dict[str, bytes] = {}
         self._pinned: dict[_Pinning, list[str]] = {}
         self._proofs: dict[str, str | None] = {}  # each input that proved a hole -> where it was saved
 
@@ -73,7 +74,7 @@ class HoleSearch:
         return Trials(self._engine, self._problem, program, self._reference, seconds)
 
     def _proof(self, mutant: Mutant, program: Program) -> Trial | None:
-        trials = self._trials(program)
+        trials = Trials(self._engine, self._problem, program, self._reference, answers=self._answers)
         if known := trials.hunt(list(self._proofs)):  # one test may close several holes
             return known
         found = trials.hunt(chain(self._common_inputs, self._near(mutant.numbers)))

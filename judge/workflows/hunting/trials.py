@@ -14,6 +14,8 @@ from judge.model import MB, NO_ANSWER, Limits, ProblemError, Test, TestResult, V
 from judge.problem.record import Problem
 from judge.sandbox.job import Cancellation
 
+_LONGEST_KEPT = MB // 4
+
 
 class Trial(Struct, frozen=True):
     input: str
@@ -46,13 +48,18 @@ class Trials:
         oracle: Program | None,
         seconds: float | None = None,
         oracle_seconds: float = 10,
+        answers: dict[str, bytes] | None = None,
     ) -> None:
-        """`seconds` lowers the program's time limit, and `oracle_seconds` raises the oracle's."""
+        """`seconds` lowers the program's time limit, and `oracle_seconds` raises the oracle's.
+
+        `answers` keeps the oracle's short outputs by input, for whoever tries many programs on the same ones.
+        """
         self.engine = engine
         self.problem = problem
         self.program = program
         self.oracle = oracle
         self._oracle_seconds = oracle_seconds
+        self._answers = answers
         self._tester = engine.tester(problem)
         if jury := self._tester.jury:
             jury.build_all()
@@ -111,6 +118,8 @@ class Trials:
             raise InvalidInput(objection)
 
     def _answer(self, oracle: Program, text: str, test: Test) -> bytes:
+        if self._answers and text in self._answers:
+            return self._answers[text]
         own = self.engine.limits(self.problem, oracle.language)
         limits = Limits(max(own.seconds, self._oracle_seconds), own.memory_bytes + 256 * MB, own.output_bytes)
         printed: list[bytes] = []
@@ -122,4 +131,6 @@ class Trials:
         result = self._tester.run(oracle, limits, test, keep, self.cancellation)
         if result.verdict != Verdict.AC:
             raise OracleFails(text, result)
+        if self._answers is not None and len(printed[-1]) <= _LONGEST_KEPT:
+            self._answers[text] = printed[-1]
         return printed[-1]

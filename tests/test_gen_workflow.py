@@ -143,3 +143,12 @@ def test_mistakes_in_generate_are_named(write, entries, message):
     with pytest.raises(judge.ProblemError, match=message) as raised:
         read_spec(root / "problems/p")
     assert raised.value.diagnostic.line == 5
+
+
+def test_a_large_file_that_comes_out_small_is_named_with_its_condition(root, write):
+    block = "input:\n  format: |\n    n\n    a[n]\n  values: {n: 1..300, a: 1..1000}\n"
+    spec = block + "  require: [sum(a) * xor(a) % 1000003 == 4 or n < 3]\n" + ONLY_LARGE
+    write({SPEC: spec, REFERENCE: "print(4)\n"})
+    warning = judge.check(workspace=root).warnings[0].message
+    assert "came out small" in warning and "large-" in warning
+    assert "xor(a) % 1000003" in warning and "generator `program`" in warning

@@ -118,3 +118,33 @@ def test_narrowing_keeps_what_the_description_demands():
 
 def test_a_dash_between_signs_is_itself():
     assert described("{format: s, values: {s: {chars: '0-2+-*', length: 3}}}").domains["s"].chars == "012+-*"
+
+
+@pytest.mark.parametrize(
+    ("line", "x", "cure"),
+    [
+        ("k (x y)[k]", "1..9", "`x[2*k]`"),
+        ("(k (x y)[k-1])[3]", "1..9", "`x[2*(k-1)]`"),
+        ("((x)[2])[3]", "1..9", "`x[2]`"),
+        ("(x)[2] (y)[2]", "1..9", "one repeat"),
+        ("(k", "1..9", "a repeat is one line"),
+        ("x1 x2 ... xn", "1..9", "`a[n]`"),
+        ("(x y | k)[2]", "1..9", "put a literal before it"),
+        ("x[9]", "1..i", "a position has no name"),
+        ("x", "{one_of: [-1, 1..9]}", "for one word"),
+        ("x", "{chars: '[a-z]', length: 2}", "brackets"),
+        ("x", "{chars: 'a..z', length: 2}", "write a span"),
+        ("x", "{chars: 'a-z,A-Z', length: 2}", "commas"),
+        ("x", "{chars: 'L,R', length: 2}", "commas"),
+        ("x", "{chars: 'A-z', length: 2}", "punctuation"),
+    ],
+)
+def test_what_would_be_misread_is_refused_with_a_cure(line, x, cure):
+    with pytest.raises(ProblemError) as refusal:
+        described(f'{{format: "{line}", values: {{x: {x}}}}}')
+    assert cure in str(refusal.value)
+
+
+def test_punctuation_that_is_meant_is_kept():
+    found = described('{format: "(? x)[2]", values: {x: {chars: ",a-cA-B.[]-", length: 2}}}')
+    assert (found.lines[0].variants[0].tag, found.domains["x"].chars) == ("?", ",abcAB.[]-")

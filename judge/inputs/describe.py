@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,7 @@ _USUAL_COUNT = 100
 def describe(block: dict[str, Any], file: Path | None) -> Description:
     lines = _lines(block["format"].value, block["format"].line, file)
     names = levels_of(lines)
+    _check_tags(lines, block.get("values", {}), file)
     domains = {}
     for name, given, number in entries(block.get("values", {}), names, file):
         with blaming(f"the values of {quoted(name)}", file, number):
@@ -37,6 +39,16 @@ def describe(block: dict[str, Any], file: Path | None) -> Description:
     )
     check_domains(description, file)
     return description
+
+
+def _check_tags(lines: tuple[Line, ...], values: Iterable[str], file: Path | None) -> None:
+    described = {name for key in values for name in re.split(r"[\s,]+", key)} - levels_of(lines).keys()
+    for line in lines:
+        if tag := next((each.tag for each in line.variants if each.tag in described), None):
+            message = f"{quoted(tag)} begins a kind of line, so it is a literal and has no values"
+            raise ProblemError(
+                f"{message}; put a literal before it, as in `(1 l r | 2 x)[q]`", file, line.line
+            )
 
 
 def _cases(keys: dict[str, Any], line: int, file: Path | None) -> Cases:
@@ -79,11 +91,13 @@ def _lines(text: str, first: int, file: Path | None) -> tuple[Line, ...]:
 
 
 def _line(text: str, number: int, tags: str) -> Line:
+    if re.search(r"\)\s*\[[^\[\]]*\]\s*\(", text):
+        raise ValueError("a line holds one repeat; write values on one line as `a[n] b[n]`, or use two lines")
     repeated = re.fullmatch(r"\((.*)\)\s*\[([^\[\]]*)\]", text)
     if not repeated:
         return Line(variants=(Variant(_fields(text)),), text=text, line=number)
     kinds = [kind.strip() for kind in repeated[1].split("|")]
-    tagged = len(kinds) > 1 or re.match(r"[0-9'\"]", kinds[0])
+    tagged = len(kinds) > 1 or re.match(r"[0-9]|[^\w(]", kinds[0])
     variants = tuple(_tagged(kind) if tagged else Variant(_fields(kind)) for kind in kinds)
     if not tagged and not variants[0].fields:
         raise ValueError("the brackets are empty; name a line's values, as in `(u v)[m]`")
@@ -114,8 +128,20 @@ def _fields(text: str) -> tuple[Field, ...]:
 def _cure(text: str) -> str:
     if "][" in text:
         return "write n lines of m values as `(a[m])[n]`"
+    if text.count("(") > text.count(")"):
+        return "a repeat is one line, as in `(k a[k])[m]`; if the lines are a whole case, use `cases`"
+    if inner := re.match(r"\(([^()|]+)\)\s*\[([^\[\]]+)\]", text):
+        names, length = re.split(r"[\s,]+", inner[1].strip()), inner[2].strip()
+        if len(names) > 1:
+            length = f"{len(names)}*{length if length.isalnum() else f'({length})'}"
+        return (
+            f"a repeat takes a whole line; values that stay on this line are one array, as in "
+            f"`{names[0]}[{length}]`, and lines of their own are `{inner[0]}` alone on the next line"
+        )
     if text.startswith("("):
         return "a repeat takes a whole line, as in `(u v)[m]`, and may hold arrays, as in `(k a[k])[m]`"
+    if re.search(r"\.\.\.", text):
+        return "write n values on a line as `a[n]`, and n lines as `(a)[n]`"
     if text.startswith("|"):
         return "kinds of line go in a repeat, as in `(1 l r | 2 x)[q]`"
     return "write names, as in `n m`, `a[n]` or `(u v)[m]`; for a fixed word, use a name with `one_of`"

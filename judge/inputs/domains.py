@@ -17,6 +17,12 @@ from judge.reading.spelling import quoted, suggestion
 
 INTEGER = "(?:0|-?[1-9][0-9]{0,1300})"
 _KEYS = {"choice": {"one_of"}, "string": {"chars", "length"}, "decimal": {"range", "decimals"}}
+_SPAN = "(?:[a-z]-[a-z]|[A-Z]-[A-Z]|[0-9]-[0-9])"
+_MISWRITTEN_CHARS = {
+    rf"^\[.*{_SPAN}.*\][+*]?$": "would allow brackets; leave them out, or if they are meant, put both last",
+    r"\w\.{2,3}\w": "would allow only its ends and a dot; write a span as `a-z`",
+    rf"{_SPAN},{_SPAN}|^\w(,\w)+$": "would allow commas; leave them out, or if one is meant, put it first",
+}
 
 
 @contextmanager
@@ -74,6 +80,9 @@ def read_domain(given: str | dict[str, Any], line: int) -> Domain:
 def _options(words: list[str]) -> tuple[int | str, ...]:
     if not words or any(word.split() != [word] for word in words):
         raise ValueError("`one_of` takes words without blanks, as in `[L, R]`")
+    if span := next((word for word in words if re.fullmatch(r"-?\w+\.{2,3}-?\w[\w^*+-]*", word)), None):
+        cure = "list each value, or give a `range` and leave values out under `require`, as in `x != 0`"
+        raise ValueError(f"`one_of` would take {quoted(span)} for one word; {cure}")
     numeric = all(re.fullmatch(INTEGER, word) for word in words)
     return tuple(int(word) if numeric else word for word in dict.fromkeys(words))
 
@@ -82,8 +91,14 @@ def _characters(text: str) -> str:
     def written_out(span: re.Match[str]) -> str:
         if span[1] > span[2]:
             raise ValueError(f"{quoted(span[0])} runs backward; turn it round, or put the `-` last")
+        if span[0].isascii() and span[0] != "!-~" and not re.fullmatch(_SPAN, span[0]):
+            cure = "give each kind its own span, as in `a-zA-Z0-9`, and put a `-` that is a character last"
+            raise ValueError(f"{quoted(span[0])} takes in punctuation too; {cure}")
         return "".join(map(chr, range(ord(span[1]), ord(span[2]) + 1)))
 
+    for pattern, complaint in _MISWRITTEN_CHARS.items():
+        if re.search(pattern, text):
+            raise ValueError(f"{quoted(text)} {complaint}")
     # `+-*/` lists operators: a span joins two letters or digits, or is all of printable ASCII.
     chars = re.sub(r"(\w|!(?=-~))-(\w|(?<=!-)~)", written_out, text)
     if chars.split() != [chars] or not chars.isprintable():

@@ -74,6 +74,11 @@ class Meanings:
 
     def check_names(self, expr: Expr, earlier: Collection[str]) -> None:
         for name in expr.names:
+            if name not in self.levels and name in ("i", "j"):
+                cure = (
+                    "give the widest bounds, check the rest with a `validator`, and use a generator `program`"
+                )
+                raise ValueError(f"`format` has no {quoted(name)}, and a position has no name; {cure}")
             if name not in self.levels:
                 raise ValueError(f"`format` has no {quoted(name)}; {suggestion(name, self.levels)}")
             if name not in earlier:

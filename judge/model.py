@@ -1,10 +1,9 @@
 """The frozen records that every layer shares."""
 
-from abc import abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from enum import StrEnum
 from pathlib import Path
-from typing import Literal, overload
+from typing import Literal
 
 from msgspec import Struct
 
@@ -222,83 +221,6 @@ class Report(Outcome, frozen=True, kw_only=True):
         return self.status == 0
 
 
-class Remark(Struct, frozen=True):
-    """About a file in a class's folder that was not judged as a matter of course."""
-
-    who: str  # "": nobody's
-    problem: str | None  # the one that it was meant for, where it was not judged
-    note: str
-    warning: Diagnostic
-
-
-class LazyResults(Sequence[Result]):
-    """Makes each result when it is asked for, and keeps none."""
-
-    @abstractmethod
-    def at(self, place: int) -> Result: ...
-
-    @overload
-    def __getitem__(self, index: int) -> Result: ...
-    @overload
-    def __getitem__(self, index: slice) -> list[Result]: ...
-    def __getitem__(self, index: int | slice) -> Result | list[Result]:
-        places = range(len(self))[index]
-        return self.at(places) if isinstance(places, int) else list(map(self.at, places))
-
-
-class Grades(Report, frozen=True, kw_only=True):
-    """Its `results` are read from disk one at a time, and come problem by problem."""
-
-    people: tuple[str, ...] = ()
-    problems: dict[str, float | None] = {}  # id -> its points, if it is scored
-    remarks: tuple[Remark, ...] = ()
-    reused: int = 0  # results of an earlier run
-    identical: int = 0  # files that share another's result
-
-    @property
-    def status(self) -> int:
-        """Every JE and SKIP is among the errors."""
-        return 2 if self.errors or not self.results else 0
-
-
-class Survivor(Struct, frozen=True, kw_only=True):
-    """A mutant that passes every test. With an `input` on which it fails, it proves a hole in them."""
-
-    line: int
-    change: str
-    input: str | None = None
-    verdict: Verdict = Verdict.AC  # on that input
-    expected: str = ""
-    got: str = ""
-    saved: str | None = None  # the file that now holds the input
-
-
-class Audit(Struct, frozen=True, kw_only=True):
-    problem: str
-    reference: str | None = None
-    mutants: int = 0
-    survivors: tuple[Survivor, ...] = ()
-    unreached: tuple[str, ...] | None = None  # bounds; None where the input is not described
-    notes: tuple[str, ...] = ()  # what could not be done, and why
-
-    @property
-    def killed(self) -> int:
-        return self.mutants - len(self.survivors)
-
-    @property
-    def holes(self) -> list[Survivor]:
-        return [survivor for survivor in self.survivors if survivor.input is not None]
-
-
-class AuditReport(Outcome, frozen=True, kw_only=True):
-    seed: int
-    audits: tuple[Audit, ...] = ()
-
-    @property
-    def status(self) -> int:
-        return 2 if self.errors or not self.audits else int(any(audit.holes for audit in self.audits))
-
-
 class Planned(Struct, frozen=True):
     """More solutions are about to be judged."""
 
@@ -328,18 +250,3 @@ class Judged(Struct, frozen=True):
 Event = Planned | Working | Tested | Judged
 # Called from several threads.
 Listener = Callable[[Event], None]
-
-
-class ToolchainHealth(Struct, frozen=True):
-    language: str
-    state: Literal["ok", "missing", "broken"]
-    detail: str
-
-
-class Health(Struct, frozen=True):
-    toolchains: tuple[ToolchainHealth, ...]
-    isolation: str
-    isolation_notes: tuple[str, ...]
-    cache: Path
-    cache_bytes: int
-    cache_limit: int = 0

@@ -27,6 +27,7 @@ from hypothesis import strategies as st
 from judge import model
 from judge.engine import Engine
 from judge.engine.options import Options
+from judge.findings.grades import Grades, LazyResults
 from judge.problem.workspace import Workspace
 from judge.report import progress
 from judge.report.grades.files import inert, stream_html
@@ -235,7 +236,7 @@ def test_a_wide_table_fits_80_columns():
         for id in ids
         for who in people
     ]
-    grades = model.Grades(results=results, people=tuple(people), problems=dict.fromkeys(ids))
+    grades = Grades(results=results, people=tuple(people), problems=dict.fromkeys(ids))
     lines = ["".join(text for text, _ in line) for line in table_lines(Screen(io.StringIO()), grades)]
     page = "\n".join(lines)
     assert max(map(width, lines)) <= 80 and page.count("AC") == 48
@@ -255,7 +256,7 @@ def test_progress_tells_the_time_left(monkeypatch):
 
 def test_one_long_name_gives_way_before_the_table_is_split():
     ids = [f"problem{n}" for n in range(4)]
-    grades = model.Grades(people=("ann", "欧阳" * 12 + "甲"), problems=dict.fromkeys(ids))
+    grades = Grades(people=("ann", "欧阳" * 12 + "甲"), problems=dict.fromkeys(ids))
     lines = ["".join(text for text, _ in line) for line in table_lines(Screen(io.StringIO()), grades)]
     assert lines[0].split() == ["who", *ids, "solved"]
     assert max(map(width, lines)) <= 80 and "甲" in lines[2]
@@ -268,7 +269,7 @@ def test_the_page_is_written_without_holding_the_class():
         def __del__(self):
             alive.discard(id(self))
 
-    class Results(model.LazyResults):
+    class Results(LazyResults):
         def __len__(self):
             return 60
 
@@ -280,5 +281,5 @@ def test_the_page_is_written_without_holding_the_class():
                 problem="p", solution="", language="c", verdict=model.Verdict.CE, message=message, who="ann"
             )
 
-    page = b"".join(stream_html(model.Grades(results=Results()))).decode()
+    page = b"".join(stream_html(Grades(results=Results()))).decode()
     assert all(f"error {place}." in page for place in range(60)) and most < 10

@@ -12,11 +12,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from judge.findings.grades import Grades
 from judge.model import (
     Counterexample,
     Diagnostic,
     Difference,
-    Grades,
     GroupResult,
     Limits,
     Report,

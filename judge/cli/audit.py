@@ -7,7 +7,7 @@ import click
 from judge.cli.judging import engine_options, open_engine
 from judge.cli.reporting import Reports
 from judge.engine.options import Options
-from judge.model import AuditReport
+from judge.findings.audits import AuditReport
 from judge.report.audit import render_audit_json, show_audit
 from judge.workflows.hunting.audit import audit
 

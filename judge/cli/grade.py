@@ -8,7 +8,7 @@ import click
 from judge.cli.judging import judging_options, open_engine
 from judge.cli.reporting import Reports
 from judge.engine.options import Options
-from judge.model import Grades
+from judge.findings.grades import Grades
 from judge.report.grades.files import stream_csv, stream_html, stream_junit
 from judge.report.grades.terminal import show_grades
 from judge.report.json_report import stream_json

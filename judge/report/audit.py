@@ -3,7 +3,8 @@
 import sys
 from collections.abc import Iterator
 
-from judge.model import Audit, AuditReport, Survivor, Verdict
+from judge.findings.audits import Audit, AuditReport, Survivor
+from judge.model import Verdict
 from judge.report.failure import block
 from judge.report.json_report import encode, fields
 from judge.report.screen import Line, Screen, show_diagnostics

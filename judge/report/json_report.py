@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 import msgspec
 
-from judge.model import Counterexample, Diagnostic, Grades, GroupResult, Report, Result, TestResult
+from judge.findings.grades import Grades
+from judge.model import Counterexample, Diagnostic, GroupResult, Report, Result, TestResult
 from judge.report.text import bounded
 
 

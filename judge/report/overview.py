@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from judge.model import Comparison, Health
+from judge.findings.health import Health
+from judge.model import Comparison
 from judge.problem.record import Problem
 from judge.report.grid import describe_limits
 from judge.report.screen import Line, Screen

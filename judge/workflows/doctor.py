@@ -7,10 +7,11 @@ from msgspec.structs import replace
 from judge.engine import Engine
 from judge.engine.builder import CompileError
 from judge.engine.runner import Run
+from judge.findings.health import Health, ToolchainHealth
 from judge.languages.source import source_of
 from judge.languages.table import Language
 from judge.languages.toolchain import MissingToolchain
-from judge.model import Health, Limits, TestResult, ToolchainHealth, Verdict
+from judge.model import Limits, TestResult, Verdict
 from judge.sandbox.job import SandboxError
 
 

@@ -10,7 +10,8 @@ from itertools import groupby, islice
 
 from msgspec.structs import replace
 
-from judge.model import Grades, LazyResults, Report, Result, Verdict
+from judge.findings.grades import Grades, LazyResults
+from judge.model import Report, Result, Verdict
 from judge.report.grades.sheet import cell_text, is_scored, number, standings
 from judge.report.text import bounded, escape
 

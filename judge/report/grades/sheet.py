@@ -2,7 +2,8 @@
 
 from msgspec import Struct
 
-from judge.model import Grades, Verdict
+from judge.findings.grades import Grades
+from judge.model import Verdict
 
 
 class Cell(Struct, frozen=True, gc=False):

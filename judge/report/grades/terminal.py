@@ -7,7 +7,8 @@ from itertools import islice
 
 from msgspec import Struct
 
-from judge.model import Grades, Verdict
+from judge.findings.grades import Grades
+from judge.model import Verdict
 from judge.report.grades.sheet import Standing, cell_text, is_scored, number, standings
 from judge.report.screen import Line, Screen, Span, show_diagnostics
 from judge.report.text import clip_end, counted, pad, width

@@ -9,7 +9,8 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from judge.model import Grades, Report, Verdict
+from judge.findings.grades import Grades
+from judge.model import Report, Verdict
 from judge.report import grid, terminal
 from judge.report.html import marks
 from judge.report.html.plot import plot

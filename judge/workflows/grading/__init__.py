@@ -10,11 +10,11 @@ from msgspec.structs import replace
 
 from judge.engine import Engine
 from judge.engine.results import code_fingerprint, is_repeatable
+from judge.findings.grades import Grades
 from judge.languages.source import Source
 from judge.languages.toolchain import MissingToolchain
 from judge.model import (
     Diagnostic,
-    Grades,
     Judged,
     Planned,
     ProblemError,

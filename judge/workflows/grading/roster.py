@@ -7,9 +7,10 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from judge.findings.grades import Remark
 from judge.languages.source import Source, read_source
 from judge.languages.table import Language, Languages
-from judge.model import Diagnostic, ProblemError, Remark, diagnostic
+from judge.model import Diagnostic, ProblemError, diagnostic
 from judge.problem.folders import is_folder, natural_key
 from judge.reading.spelling import quoted, suggestion
 from judge.reading.text import decode

@@ -9,7 +9,8 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from judge.model import LazyResults, Result
+from judge.findings.grades import LazyResults
+from judge.model import Result
 
 T = TypeVar("T")
 _LENGTH_BYTES = 8

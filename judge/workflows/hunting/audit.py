@@ -8,24 +8,13 @@ from msgspec.structs import replace
 from judge.engine import Engine
 from judge.engine.builder import CompileError
 from judge.engine.runner import NEAR
+from judge.findings.audits import Audit, AuditReport, Survivor
 from judge.inputs.reached import unreached_bounds
 from judge.languages.mutants import Mutant, Mutants, mutate
 from judge.languages.program import Program
 from judge.languages.source import source_of
 from judge.languages.toolchain import MissingToolchain
-from judge.model import (
-    Audit,
-    AuditReport,
-    Diagnostic,
-    ProblemError,
-    Result,
-    Survivor,
-    Test,
-    TestResult,
-    Verdict,
-    Working,
-    display_path,
-)
+from judge.model import Diagnostic, ProblemError, Result, Test, TestResult, Verdict, Working, display_path
 from judge.problem.record import Problem
 from judge.store import key_of
 from judge.workflows.check import problem_names

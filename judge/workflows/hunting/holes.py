@@ -8,6 +8,7 @@ from itertools import chain, combinations, islice, product
 from msgspec.structs import replace
 
 from judge.engine import Engine
+from judge.findings.audits import Survivor
 from judge.inputs.cases import render
 from judge.inputs.expressions import constant, tighter
 from judge.inputs.generation.entries import Entry, has_few_cases
@@ -16,7 +17,7 @@ from judge.inputs.records import Description, Expr
 from judge.inputs.validate import is_valid, parse
 from judge.languages.mutants import Mutant
 from judge.languages.program import Program
-from judge.model import ProblemError, Survivor, Verdict, Working, display_path
+from judge.model import ProblemError, Verdict, Working, display_path
 from judge.problem.adding import add_test, folder_for_new_tests
 from judge.problem.record import Problem
 from judge.workflows.hunting.shrink import shrink

@@ -1,0 +1,1 @@
+"""The records that one workflow hands to its report."""

@@ -27,6 +27,7 @@ from judge.engine.options import Options
 from judge.model import ProblemError
 from judge.problem.workspace import Workspace
 from judge.store import Store
+from judge.store.upkeep import clean
 from judge.workflows.grading import cluster, grade, remote
 
 distributed = pytest.importorskip("distributed")
@@ -131,6 +132,7 @@ def test_the_life_of_a_cluster(dask, write, cli, tmp_path, monkeypatch):
     the_verdicts_are_those_of_a_local_run(dask, root, cli)
     no_file_is_sent_twice(dask, root, monkeypatch)
     a_missing_toolchain_is_named(dask, root, write)
+    no_worker_holds_on_to_its_cache(dask)
     shutil.rmtree(root / "class")
     a_killed_workers_work_is_redone(dask, write(slow_class(16)), first)
 
@@ -166,6 +168,12 @@ def a_missing_toolchain_is_named(dask, root, write):
     grades = on(dask.address, write({"class/a/double.zz": "", "class/b/double.py": RIGHT}))
     assert [result.verdict for result in grades.results] == ["SKIP", "AC"] and grades.status == 2
     assert "lacks zz: `zz-tool` was not found" in grades.errors[0].message
+
+
+def no_worker_holds_on_to_its_cache(dask):
+    """Or it could never be trimmed."""
+    for name in ("first", "second"):
+        assert clean(Store(dask.folder / name / "cache"), patience=30) is not None
 
 
 def a_killed_workers_work_is_redone(dask, root, victim):

@@ -78,10 +78,9 @@ class Desk:
 
     def toolchain(self, language: str) -> tuple[str | None, str]:
         """Its version, or why there is none."""
-        try:
-            return self._engine.builder.toolchain(self._engine.languages.named(language)).version, ""
-        except MissingToolchain as error:
-            return None, str(error)
+        # The engine remembers a failure, with its stack. Were this desk on that stack, it would never be
+        # dropped, and its engine would keep the cache from being trimmed.
+        return self._engine.pool.submit(_version, self._engine, language).result()
 
     def judge(self, message: bytes) -> bytes:
         orders = msgspec.msgpack.decode(message, type=list[Order])
@@ -101,3 +100,10 @@ class Desk:
         if path := self._store.file(digest):
             return path
         raise ProblemError("a file changed on its way here, or the cache was emptied; run this again")
+
+
+def _version(engine: Engine, language: str) -> tuple[str | None, str]:
+    try:
+        return engine.builder.toolchain(engine.languages.named(language)).version, ""
+    except MissingToolchain as error:
+        return None, str(error)

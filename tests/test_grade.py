@@ -115,6 +115,7 @@ def test_no_odd_file_is_dropped_or_stops_the_class(write, graded):
     listed = {it.file.partition("class/")[2]: it.message for it in grades.warnings if it.file}
     unjudged = [f"{who}/double.py" for who in ("big", "thief", "copier", "loop")]
     assert set(listed) == {*odd, *unjudged, "a/old", "a/either.py", "linked", "twice"} - {"a/old/double.py"}
+    assert "extension" in listed["a/double.py.bak"]
     assert "double" in listed["a/doubel.py"] and "over the limit" in listed["big/double.py"]
     rows = ["".join(text for text, _ in line).split() for line in table_lines(Screen(io.StringIO()), grades)]
     assert ["twice", "AC", "-", "1"] in rows and ["big", "?", "-", "0"] in rows

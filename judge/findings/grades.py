@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Sequence
 from typing import overload
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from judge.model import Diagnostic, Report, Result
 
@@ -37,7 +37,7 @@ class Grades(Report, frozen=True, kw_only=True):
     """Its `results` are read from disk one at a time, and come problem by problem."""
 
     people: tuple[str, ...] = ()
-    problems: dict[str, float | None] = {}  # id -> its points, if it is scored
+    problems: dict[str, float | None] = field(default_factory=dict)  # id -> its points, if it is scored
     remarks: tuple[Remark, ...] = ()
     reused: int = 0  # results of an earlier run
     identical: int = 0  # files that share another's result

@@ -88,10 +88,10 @@ class Roster:
             raise ProblemError("it links out of its owner's folder; put a copy here instead")
         if os.path.isdir(path):
             raise ProblemError(f"it is a folder; move its solutions up, to {LAYOUT}")
-        if problem is None:
-            raise ProblemError(f"there is no problem {quoted(path.stem)}; {suggestion(path.stem, self._ids)}")
         if not self._languages.knows(path):
             raise ProblemError("its extension names no language; rename it, or add one to languages.yaml")
+        if problem is None:
+            raise ProblemError(f"there is no problem {quoted(path.stem)}; {suggestion(path.stem, self._ids)}")
         language = self._languages.of(path)
         return Submission(who, problem, path, language, read_source(path, language))
 

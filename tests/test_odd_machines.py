@@ -45,3 +45,9 @@ def test_without_proc_a_leak_is_stopped_while_it_runs(write, monkeypatch):
     root = write({**SUM, "sum/problem.yaml": "memory_limit: 32MB\ntime_limit: 5s", "a.py": leak})
     [test] = judge.submit(root / "sum", root / "a.py").tests
     assert (test.verdict, test.stderr) == ("MLE", "")
+
+
+def test_closed_standard_streams_change_no_exit_status(write):
+    command = [sys.executable, "-m", "judge", "submit", "./sum", "a.py"]
+    root = write({**SUM, "a.py": "print(3)"})
+    assert subprocess.run(["sh", "-c", '"$@" <&- >&- 2>&-', "sh", *command], cwd=root).returncode == 0

@@ -91,6 +91,13 @@ def test_a_file_over_its_limit_is_refused(write, file, size, limit):
         judge.submit(root / "sum", root / "a.py")
 
 
+def test_a_failure_on_an_invalid_test_points_at_the_test(write, cli):
+    spec = "input: {format: a b c, values: {a: 1..9, b: 1..9, c: 1..9}}"
+    write({**SUM, "sum/problem.yaml": spec, "a.py": "a, b, c = input().split()"})
+    [warning] = cli("submit", "./sum", "a.py", "--json", "-").json["warnings"]
+    assert warning["file"] == "sum/1.in" and "this test's fault" in warning["message"]
+
+
 def test_the_first_failure_in_order_decides_however_many_jobs_run(write, cli):
     tests = {f"order/{n}.{kind}": f"{n}\n" for n in range(1, 13) for kind in ("in", "out")}
     slowly_wrong_then_crashing = (

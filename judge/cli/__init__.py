@@ -25,6 +25,7 @@ def main() -> NoReturn:
             err=True,
         )
         sys.exit(FAILED)
+    _replace_closed_streams()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
@@ -33,6 +34,13 @@ def main() -> NoReturn:
     status = _run()
     gc.freeze()  # nor is any worth collecting on the way out
     sys.exit(status)
+
+
+def _replace_closed_streams() -> None:
+    """As after `>&-`. In this order each takes its own descriptor, which no test's file may then get."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, os.fdopen(os.open(os.devnull, os.O_RDWR), mode, encoding="utf-8"))
 
 
 def _run() -> int:

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from typing import Self
 
 _CHUNK = 1 << 18
+_SEAL_FUTURE_WRITE = 0x10  # before Linux 6.7, F_SEAL_WRITE also refuses a shared mmap that only reads
 
 
 class Stream:
@@ -31,8 +32,11 @@ class Stream:
                     size += written
                     chunk = chunk[written:]
             if sys.platform == "linux":
-                seals = fcntl.F_SEAL_WRITE | fcntl.F_SEAL_GROW | fcntl.F_SEAL_SHRINK
-                fcntl.fcntl(stream.descriptor, fcntl.F_ADD_SEALS, seals)
+                size_seals = fcntl.F_SEAL_GROW | fcntl.F_SEAL_SHRINK
+                try:
+                    fcntl.fcntl(stream.descriptor, fcntl.F_ADD_SEALS, size_seals | _SEAL_FUTURE_WRITE)
+                except OSError:  # before Linux 5.1
+                    fcntl.fcntl(stream.descriptor, fcntl.F_ADD_SEALS, size_seals | fcntl.F_SEAL_WRITE)
         except BaseException:
             stream.close()
             raise

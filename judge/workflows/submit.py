@@ -20,6 +20,7 @@ from judge.model import (
 from judge.problem.groups import check_membership
 from judge.problem.record import Problem
 from judge.workflows.data.generated import generated_tests, hold_to_lock, plan_of, with_generated
+from judge.workflows.data.validation import validate_tests
 from judge.workflows.hunting.explained import judge_and_explain
 
 
@@ -69,11 +70,25 @@ def submit(engine: Engine, problem: Problem, files: list[Path]) -> Report:
             continue
         if result.verdict == Verdict.SKIP:
             errors.append(diagnostic(result.message, result.solution))
+        warnings.extend(_doubts_about_the_failing_test(engine, problem, result))
         results.append(result)
         engine.listener(Judged(result))
     return Report(
         isolation=engine.sandbox.isolation,
         errors=tuple(dict.fromkeys(errors)),
-        warnings=tuple(warnings),
+        warnings=tuple(dict.fromkeys(warnings)),
         results=tuple(results),
     )
+
+
+def _doubts_about_the_failing_test(engine: Engine, problem: Problem, result: Result) -> list[Diagnostic]:
+    """Only `check` validates every test, but nobody should debug a solution on an invalid one unawares."""
+    failure = result.first_failure
+    if failure is None:
+        return []
+    try:
+        validate_tests(engine, problem, [test for test in problem.tests if test.name == failure.name])
+    except ProblemError as error:
+        found = error.diagnostic
+        return [replace(found, message=f"the failure may be this test's fault: {found.message}")]
+    return []

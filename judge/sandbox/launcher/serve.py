@@ -159,5 +159,6 @@ class _Launcher:
                 self._hard_limits[which] = resource.getrlimit(which)[1]
             hard = self._hard_limits[which]
             allowed = value if hard == resource.RLIM_INFINITY else min(value, hard)
-            limits.append((which, (allowed, allowed)))
+            # Solutions raise their own stack limit, and what they then use counts as memory.
+            limits.append((which, (allowed, hard if which == resource.RLIMIT_STACK else allowed)))
         return limits

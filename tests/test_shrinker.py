@@ -5,7 +5,7 @@ from collections import Counter
 from contextlib import suppress
 from decimal import Decimal
 from functools import reduce
-from itertools import combinations
+from itertools import combinations, pairwise
 from operator import xor
 from random import Random
 
@@ -133,3 +133,11 @@ def test_a_huge_sparse_graph_gives_way_to_a_small_dense_one():
     path = {"n": 12_001, "m": 12_000, "u": list(range(1, 12_001)), "v": list(range(2, 12_002))}
     (best,) = shrunk(description, [path], in_any(has_triangle), most_runs=200).best
     assert best["m"] == 3
+
+
+def test_a_tree_whose_edges_name_the_lesser_end_first():
+    block = '{format: "n\\n(u v)[n-1]", values: {n: 1..999, "u, v": 1..n}, require: ["tree(n, u, v)", u < v]}'
+    path = Random(1).sample(range(1, 301), 300)
+    starts, ends = map(list, zip(*map(sorted, pairwise(path)), strict=True))
+    is_long_path = in_any(lambda n, u, v: n >= 40 and max(Counter(u + v).values()) == 2)
+    assert shrunk(described(block), [{"n": 300, "u": starts, "v": ends}], is_long_path, 60).best[0]["n"] == 40

@@ -1,8 +1,13 @@
 """Counterexamples from real programs."""
 
+import math
+from types import SimpleNamespace
+
 import pytest
 
 import judge
+from judge.inputs.shrinking import OutOfTime, Shrinker
+from judge.sandbox.job import Cancelled
 
 SPEC = "input: {cases: {count: 1..100}, format: n, values: {n: 1..1000}}\ngenerate: []\n"
 NUMBERS = [3, 8, 5, 777, 4, 900]
@@ -95,3 +100,28 @@ def test_check_shrinks_only_what_it_did_not_expect(write, cli):
     assert [each and each["input"] for each in found] == [None, "1\n2\n", None]
     (result,) = cli("submit", "p", "solutions/p/a.py", "--no-shrink", "--json", "-").json["results"]
     assert (result["verdict"], result["counterexample"]) == ("WA", None)
+
+
+def test_one_large_case_is_shown_though_the_time_ends_before_a_smaller_fails(write, monkeypatch):
+    def out_of_time(_):
+        clock = SimpleNamespace(monotonic=lambda: math.inf)
+        monkeypatch.setattr("judge.workflows.hunting.shrink.time", clock)
+        monkeypatch.setattr("judge.workflows.hunting.trials.Trials.run", cancelled)
+        raise OutOfTime
+
+    def cancelled(*_, **__):
+        raise Cancelled
+
+    monkeypatch.setattr(Shrinker, "shrink", out_of_time)
+    text = f"9000 {' '.join(['77'] * 9000)}\n"
+    files = {
+        "problems/p/problem.yaml": 'input: {format: "n a[n]", values: {n: 1..9000, a: 1..99}}\ngenerate: []',
+        "problems/p/samples/1.in": text,
+        "problems/p/samples/1.out": "9000\n",
+        "solutions/p/reference.py": "print(input().split()[0])\n",
+        "a.py": "print(min(int(input().split()[0]), 8999))\n",
+    }
+    root = write(files)
+    found = judge.submit("p", root / "a.py", workspace=root).counterexample
+    assert (found.case, found.input[:8], found.expected, found.got) == (1, text[:8], "9000\n", "8999\n")
+    assert "smallest found in the time" in found.note

@@ -16,7 +16,7 @@ from judge.inputs.validate import is_valid
 
 _BATCH_CASES, _BATCH_VALUES = 200, 3000
 _GUESSES_PACKED, _GUESSES_ALONE = 600, 40
-_HUGE, _FRESH_CASES = 20_000, 15
+_HUGE, _FRESH_CASES = 3000, 15
 
 
 class OutOfTime(Exception):
@@ -102,7 +102,8 @@ class Shrinker:
     def _first_failing(self, cases: list[Case], guess: int | None, seen: Callable[[list[Case]], None]) -> int:
         """The length of the shortest failing prefix of cases that fail."""
         passing, failing = 0, len(cases)
-        probes = [guess - 1, guess] if guess else []
+        # A guess is often one out. Probes that earlier ones have settled are passed over.
+        probes = [guess + 1, guess - 2, guess - 1, guess] if guess else []
         while failing - passing > 1:
             middle = probes.pop() if probes else (passing + failing) // 2
             if not passing < middle < failing:

@@ -5,7 +5,7 @@ from decimal import Decimal
 from functools import partial
 from typing import Any
 
-from judge.inputs.expressions import broadcast, evaluate
+from judge.inputs.expressions import broadcast, conjuncts, evaluate
 from judge.inputs.records import Case, Description, Domain
 
 
@@ -33,7 +33,22 @@ def refit(description: Description, edited: Case, at: int = 1 << 60) -> Case:
                     case[name] = _in_order(case[name])
     except (ArithmeticError, TypeError, ValueError):  # a bound has no value here
         pass
+    _turn_pairs(description, case)
     return case
+
+
+def _turn_pairs(description: Description, case: Case) -> None:
+    """Puts the two ends of an edge or a range back in the order that `u < v` or `l <= r` asks for."""
+    columns = [
+        {field.name for field in line.fields if not field.length} for line in description.lines if line.repeat
+    ]
+    for part in (part for condition in description.conditions for part in conjuncts(condition.expr)):
+        names = [arg.text for arg in part.args if arg.op == "name"]
+        if part.op in ("<", "<=", ">", ">=") and len(names) == 2 and any(it >= set(names) for it in columns):
+            low, high = names if "<" in part.op else reversed(names)
+            pairs = zip(case[low], case[high], strict=False)
+            turned = [(a, b) if a is None or b is None or a <= b else (b, a) for a, b in pairs]
+            case[low], case[high] = [a for a, _ in turned], [b for _, b in turned]
 
 
 def _resized(items: Any, length: Any, at: int) -> Any:

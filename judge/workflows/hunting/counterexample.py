@@ -15,14 +15,16 @@ from judge.inputs.records import Case, Description
 from judge.inputs.validate import parse
 from judge.languages.program import Program
 from judge.languages.toolchain import MissingToolchain
-from judge.model import MB, Counterexample, ProblemError, Result, Test, Verdict, Working
+from judge.model import MB, Counterexample, ProblemError, Result, Test, TestResult, Verdict, Working
 from judge.problem.record import Problem
 from judge.reading.text import clean_chunks
 from judge.sandbox.job import SandboxError
 from judge.workflows.hunting.shrink import SECONDS, UNSTEADY, brief_limit, shrink, until
-from judge.workflows.hunting.trials import Trials
+from judge.workflows.hunting.trials import Trial, Trials
 
 _LARGEST_INPUT = 24 * MB  # reading more would take all the time
+_SMALL_INPUT = 20_000  # bytes; up to here, there is time for every run that the search needs
+_LONGEST_RUN_AGAIN = 0.7  # seconds
 
 
 def with_counterexample(engine: Engine, problem: Problem, path: Path, result: Result) -> Result:
@@ -45,12 +47,27 @@ def _explained(engine: Engine, problem: Problem, path: Path, result: Result) -> 
     if not (cases := parse(description, _text(test.input))):
         return result
     line = failure.difference.line if failure.difference else None
+    guess, known = None, None
+    answer = _text(test.answer)
+    printed_lines = line - 1 if line else None
+    if test.input.stat().st_size > _SMALL_INPUT and (failure.verdict == Verdict.RE or len(cases) == 1):
+        again = _run_again(engine, problem, program, failure, render(description, cases), answer, deadline)
+        if again and len(cases) == 1:
+            known = again
+        elif again and again.got:
+            printed_lines = again.got.count(b"\n")
+    if printed_lines is not None:
+        guess = min(len(cases), 1 + printed_lines * len(cases) // (answer.rstrip("\n").count("\n") + 1))
     oracles: list[Program | None] = [reference] if reference else []
     if failure.verdict == Verdict.RE:
         oracles.append(None)  # a crash needs no answer
     for oracle in oracles:
-        trials = Trials(engine, problem, program, oracle, brief_limit(failure))
-        if shrunk := shrink(trials, description, cases, failure.verdict, deadline=deadline, guess=line):
+        answers = {known.input: answer.encode()} if known else None
+        trials = Trials(engine, problem, program, oracle, brief_limit(failure), answers=answers)
+        shrunk = shrink(
+            trials, description, cases, failure.verdict, deadline=deadline, guess=guess, known=known
+        )
+        if shrunk:
             return replace(result, counterexample=shrunk.counterexample(test.name))
     with until(trials := Trials(engine, problem, program, None), deadline):
         limits = engine.limits(problem, program.language, program.debug)
@@ -59,6 +76,25 @@ def _explained(engine: Engine, problem: Problem, path: Path, result: Result) -> 
         if line and len(cases) > 1 and not problem.validator:  # which may reject the case alone
             return replace(result, counterexample=_from_stored_answer(trials, description, cases, test, line))
     return result
+
+
+def _run_again(
+    engine: Engine,
+    problem: Problem,
+    program: Program,
+    failure: TestResult,
+    text: str,
+    answer: str,
+    deadline: float,
+) -> Trial | None:
+    """For its output, which a test's result lacks. The stored answer spares a run of the reference."""
+    if failure.wall_ms / 1000 > _LONGEST_RUN_AGAIN:
+        return None
+    trials = Trials(engine, problem, program, program, brief_limit(failure), answers={text: answer.encode()})
+    with until(trials, deadline):
+        if (trial := trials.run(text, confirm=False)).result.verdict == failure.verdict:
+            return trial
+    return None
 
 
 def _reference(engine: Engine, problem: Problem) -> Program | None:

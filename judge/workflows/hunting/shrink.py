@@ -64,10 +64,14 @@ def shrink(
     *,
     deadline: float | None = None,
     guess: int | None = None,
+    known: Trial | None = None,
 ) -> Shrunk | None:
-    """`cases` got `verdict`. None if nothing failed so in the time. `trials` is cancelled at the deadline."""
+    """`cases` got `verdict`. None if nothing failed so in the time. `trials` is cancelled at the deadline.
+
+    `guess` is the number of the failing case. `known` is the failure on `cases`, shown if none is smaller.
+    """
     deadline = deadline or time.monotonic() + SECONDS
-    failures: dict[str, Trial] = {}
+    failures = {known.input: known} if known else {}
     unanswered = []
 
     def tick() -> None:

@@ -22,8 +22,8 @@ from judge.workflows.data.generated import with_generated
 from judge.workflows.data.validation import input_text, validate_tests
 from judge.workflows.hunting.holes import HoleSearch
 
-_SHORT_SECONDS, _SHORT_FACTOR = 0.4, 20  # a first limit for a mutant; and in times the reference's own time
-_HOPELESS_FACTOR = 100  # a mutant cut off at the first limit, and this many times slower, is taken to loop
+# A mutant that runs this long, and this many times as long as the reference, is taken to loop.
+_HOPELESS_SECONDS, _HOPELESS_FACTOR = 0.6, 100
 
 _Fate = Literal["killed", "stopped", "survives"]
 
@@ -151,12 +151,12 @@ class _MutantTrial:
         """A short limit puts one slow test off, so that a wrong answer elsewhere can spare the wait."""
         put_off: list[Test] = []
         for test in self._tests:
-            seconds = min(self._limits.seconds, _SHORT_SECONDS + _SHORT_FACTOR * self._seconds[test.name])
+            hopeless = max(_HOPELESS_SECONDS, _HOPELESS_FACTOR * self._seconds[test.name])
+            seconds = min(self._limits.seconds, hopeless / NEAR + 0.001)  # a run is cut at NEAR times this
             result = self._judged(program, test, self._limits.seconds if put_off else seconds)
             if result.verdict == Verdict.TLE and seconds < self._limits.seconds and not put_off:
-                spent = result.time_ms / 1000
-                if spent >= max(seconds * NEAR, _HOPELESS_FACTOR * self._seconds[test.name]):
-                    return "killed" if spent >= self._limits.seconds * NEAR else "stopped"
+                if result.time_ms / 1000 >= hopeless:
+                    return "stopped" if hopeless < self._limits.seconds else "killed"
                 put_off.append(test)
             elif result.verdict != Verdict.AC:
                 return "killed"

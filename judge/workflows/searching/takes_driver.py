@@ -17,7 +17,7 @@ from pathlib import Path
 from types import FunctionType
 from typing import Any, NoReturn
 
-_MOST_STEPS = 1_000_000
+_MOST_STEPS, _LARGEST_NUMBER = 1_000_000, 100_000
 # None of these tells a symbol from a number, except by an error, and nothing can catch one.
 _BUILTINS = "abs all any enumerate frozenset len list max min range reversed set sorted sum tuple zip"
 _SYNTAX = """Module FunctionDef arguments arg Return Assign AugAssign For If Expr Pass Break Continue
@@ -40,7 +40,7 @@ def _comparison(compare: Callable[[int, int], bool]) -> Callable[[Large, object]
     def compared(self: Large, other: Any) -> bool:
         if type(other) is Large:
             return compare(self.offset, other.offset)
-        require(type(other) is int)
+        require(type(other) is int and other <= _LARGEST_NUMBER)
         self.exceeds.append(other - self.offset)
         return compare(1, 0)
 
@@ -55,7 +55,7 @@ class Large:
         self.exceeds = exceeds
 
     def __add__(self, other: int) -> Large:
-        require(type(other) is int)
+        require(type(other) is int and abs(other) <= _LARGEST_NUMBER)
         return Large(self.offset + other, self.exceeds)
 
     def __sub__(self, other: int) -> Large:

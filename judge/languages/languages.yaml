@@ -47,11 +47,18 @@ c:
   extensions: [.c]
   tool: gcc
   build: "{tool} -std=gnu17 -O2 -DONLINE_JUDGE '-D__int64=long long' {source} -o main -lm -pthread"
-  fast_flags: -static refusals.c -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc
+  fast_flags: -static judge_support.c -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc
   support_files:
     # A refused allocation is a null pointer. Without this word on stderr, the crash that follows would be RE.
-    refusals.c: |
+    # Static linking puts the C library's data right after the program's arrays. Without the fence between them,
+    # an overrun would spoil a lock there, and hang.
+    judge_support.c: |
       #include <stdio.h>
+      #include <sys/mman.h>
+      static char fence[4 << 20];
+      __attribute__((constructor(101))) static void raise_fence(void) {
+        mprotect((void *)(((size_t)fence | 4095) + 1), sizeof fence - 8192, PROT_NONE);
+      }
       #ifdef __cplusplus
       extern "C" {
       #endif

@@ -117,7 +117,10 @@ def test_answers_solutions_the_cache_and_the_users_files_are_unreadable(engine, 
 
 @each_start
 def test_nothing_outside_the_scratch_folder_changes(engine, run, start, unconfined, tmp_path):
-    program = engine.build(PROGRAMS / "attempt.py")
+    # A build of its own: other workers would take a shared one with added files for damaged, and replace it.
+    source = tmp_path / "attempt.py"
+    source.write_text(f"{(PROGRAMS / 'attempt.py').read_text()}# {tmp_path}\n")
+    program = engine.build(source)
     for action in "append create make_folder truncate open_truncating remove rename chmod touch".split():  # noqa: SIM905
         # In the program's own folder, which it can see.
         folder = Path(tempfile.mkdtemp(dir=program.folder))
@@ -127,7 +130,7 @@ def test_nothing_outside_the_scratch_folder_changes(engine, run, start, unconfin
             return [(path, (it := path.stat()).st_mode, it.st_size, it.st_mtime) for path in folder.iterdir()]
 
         before = state()
-        outcome = run("attempt.py", f"{action} {folder}/file")
+        outcome = run(source, f"{action} {folder}/file")
         changed = state() != before
         shutil.rmtree(folder)
         assert (outcome.stdout, changed) == ("done\n" if unconfined else "refused\n", unconfined), action

@@ -36,6 +36,16 @@ class Run(Struct, frozen=True):
 Assess = Callable[[Run], TestResult]
 
 
+class KeepOutput:
+    """An `Assess` that judges nothing, and holds what the last run printed."""
+
+    printed = b""
+
+    def __call__(self, run: Run) -> TestResult:
+        self.printed = b"".join(run.stdout.chunks())
+        return run.result
+
+
 def job_for(program: Program, limits: Limits, arguments: Sequence[str] = ()) -> Job:
     """It may go on past the time limit, so that a near miss can be told from a clear one."""
     return Job(

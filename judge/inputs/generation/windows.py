@@ -58,9 +58,6 @@ class Window:
         most = self.nearest(least, high, -1)
         return least, most, most < high and self._broken(most + 1, most + 1) is self._needs.size_need
 
-    def allows(self, code: int) -> bool:
-        return not self._broken(code, code)
-
     def nearest(self, low: int, high: int, direction: int) -> int:
         """The first code that is allowed, going up (1) or down (-1). Raises Unmet."""
         start = low if direction > 0 else high

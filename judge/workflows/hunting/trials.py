@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from judge.engine import Engine
 from judge.engine.ordering import in_order
-from judge.engine.runner import Run
+from judge.engine.runner import KeepOutput, Run
 from judge.languages.program import Program
 from judge.model import MB, NO_ANSWER, Limits, ProblemError, Test, TestResult, Verdict
 from judge.problem.record import Problem
@@ -122,15 +122,10 @@ class Trials:
             return self._answers[text]
         own = self.engine.limits(self.problem, oracle.language)
         limits = Limits(max(own.seconds, self._oracle_seconds), own.memory_bytes + 256 * MB, own.output_bytes)
-        printed: list[bytes] = []
-
-        def keep(run: Run) -> TestResult:
-            printed.append(b"".join(run.stdout.chunks()))
-            return run.result
-
+        keep = KeepOutput()
         result = self._tester.run(oracle, limits, test, keep, self.cancellation)
         if result.verdict != Verdict.AC:
             raise OracleFails(text, result)
-        if self._answers is not None and len(printed[-1]) <= _LONGEST_KEPT:
-            self._answers[text] = printed[-1]
-        return printed[-1]
+        if self._answers is not None and len(keep.printed) <= _LONGEST_KEPT:
+            self._answers[text] = keep.printed
+        return keep.printed

@@ -12,7 +12,7 @@ from msgspec.structs import asdict, replace
 import judge
 from judge.engine import Engine
 from judge.engine.builder import CompileError
-from judge.engine.runner import Run
+from judge.engine.runner import KeepOutput
 from judge.languages.program import Program
 from judge.languages.source import Source, read_source
 from judge.languages.toolchain import MissingToolchain
@@ -142,15 +142,10 @@ def as_subtraction(
 def _ask(
     engine: Engine, problem: Problem, copied: Mapping[str, str], request: object, limits: Limits
 ) -> tuple[TestResult, bytes]:
-    printed: list[bytes] = []
-
-    def keep(run: Run) -> TestResult:
-        printed.append(b"".join(run.stdout.chunks()))
-        return run.result
-
+    keep = KeepOutput()
     try:
         program = engine.builder.build(plan_rules(engine, problem, copied))
         result = engine.runner.run(program, limits, lambda: iter([pickle.dumps(request, protocol=4)]), keep)
     except (CompileError, SandboxError, OSError) as error:
         raise ProblemError(f"the rules cannot run here: {error}", rules_path(problem)) from None
-    return result, printed[-1]
+    return result, keep.printed

@@ -4,7 +4,8 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
-from judge.model import MB
+from judge.parsing.phrases import counted as counted
+from judge.parsing.phrases import megabytes as megabytes
 
 _SHORT_ESCAPES = {"\t": "\\t", "\n": "\\n", "\r": "\\r", "\0": "\\0"}
 _UNUSUAL = re.compile(r"[^ -~]")
@@ -79,11 +80,3 @@ def wrap(text: str, cells: int) -> Iterator[str]:
         yield text[:blank] if blank > 0 else start
         text = text[blank + 1 :] if blank > 0 else text[len(start) :]
     yield text
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
-def megabytes(size_bytes: int) -> str:
-    return f"{size_bytes / MB:.1f}".removesuffix(".0") + " MB"

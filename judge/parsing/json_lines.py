@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from judge.model import MB, ProblemError
+from judge.parsing.phrases import megabytes
 from judge.parsing.text import decode
 
 _NOT_UTF8 = re.compile("[\udc80-\udcff]")
@@ -64,7 +65,7 @@ def read_rows(path: Path, longest: int) -> Iterator[tuple[int, Row | BadLine]]:
     is_first = True
     for number, line in enumerate(_lines(path, longest), 1):
         if line is None:
-            yield number, BadLine(f"this line is over the limit of {longest // MB} MB")
+            yield number, BadLine(f"this line is over the limit of {megabytes(longest)}")
         elif line := line.lstrip("\ufeff").strip():  # files that were joined have a BOM each
             if is_first and re.match(r"\[\s*(\{|$)|\{$", line):
                 fix = "write one object on each line, as `jq -c '.[]'` does for a list"

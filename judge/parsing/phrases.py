@@ -10,7 +10,11 @@ def counted(number: int, noun: str) -> str:
 
 
 def megabytes(size_bytes: int) -> str:
-    return f"{size_bytes / MB:.1f}".removesuffix(".0") + " MB"
+    """Or a smaller unit, below 1 MB."""
+    if size_bytes < 1024:
+        return counted(size_bytes, "byte")
+    unit, name = (MB, "MB") if size_bytes >= MB else (1024, "KB")
+    return f"{size_bytes / unit:.1f}".removesuffix(".0") + f" {name}"
 
 
 def some_of(names: Sequence[str], most: int = 8) -> str:

@@ -10,7 +10,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
-from judge.model import GBK, MB, NO_ANSWER, ProblemError
+from judge.model import GBK, NO_ANSWER, ProblemError
+from judge.parsing.phrases import megabytes
 
 CHUNK_BYTES = 256 << 10
 _SMALL_BYTES = 64 << 10
@@ -35,7 +36,7 @@ def read_bytes(path: Path, limit_bytes: int, what: str) -> bytes:
     with _opened(path, what) as file:
         data = file.read(limit_bytes + 1)
     if len(data) > limit_bytes:
-        limit = f"{limit_bytes // MB} MB" if limit_bytes % MB == 0 else f"{limit_bytes} bytes"
+        limit = megabytes(limit_bytes)
         raise ProblemError(f"this {what} is over the limit of {limit}; is it the right file?", path)
     return data
 
@@ -59,10 +60,10 @@ def clean_chunks(path: Path, encoding: str = GBK) -> Iterator[bytes]:
             yield b"\n"
 
 
-def whole_text(path: Path) -> str:
+def whole_text(path: Path, encoding: str = GBK) -> str:
     """Of a test file."""
     text = ""
-    for piece in codecs.iterdecode(clean_chunks(path), "utf-8", "replace"):
+    for piece in codecs.iterdecode(clean_chunks(path, encoding), "utf-8", "replace"):
         text += piece  # CPython grows it in place, where `join` would hold the file twice
     return text
 

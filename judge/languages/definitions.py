@@ -11,7 +11,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from judge.languages.files import is_trusted, possible_files
+from judge.languages.files import is_trusted, passed_over, possible_files
 from judge.languages.flags import SEARCH_VARIABLES, absolute, absolute_list, anchored
 from judge.languages.flags import Command as Command
 from judge.model import MB, Diagnostic, ProblemError, diagnostic
@@ -128,6 +128,9 @@ class Languages:
                     "this is not read: it can name commands, and another user owns it; make a copy your own"
                 )
                 self.warnings.append(diagnostic(message, file))
+        for file in passed_over(workspace):
+            message = f"this is not read in a workspace; copy it to {workspace}, or to your config folder"
+            self.warnings.append(diagnostic(message, file))
         if heed_shell:
             self.by_name = {name: _with_shell_variables(it) for name, it in self.by_name.items()}
 
@@ -234,13 +237,8 @@ def _changed(base: Language, entry: dict[str, Any]) -> Language:
         changes["fallback_flags"] = {pattern: tuple(flags) for pattern, flags in fallbacks.items()}
     if "extensions" in changes:
         changes["extensions"] = tuple("." + word.lower().strip("*.,") for word in changes["extensions"])
-    for key in (
-        "environment",
-        "support_files",
-        "build_hints",
-        "run_hints",
-    ):  # one more must not drop the rest
-        changes[key] = getattr(base, key) | changes.get(key, {})
+    for key in ("environment", "support_files", "build_hints", "run_hints"):
+        changes[key] = getattr(base, key) | changes.get(key, {})  # one more must not drop the rest
     language = replace(base, **changes)
     if not language.extensions or not language.run:
         raise ValueError("needs `extensions` and `run`, such as `extensions: [.rb]` and `run: ruby {main}`")

@@ -33,7 +33,8 @@ python:
   build_hints:
     "Missing parentheses in call to 'print'": This looks like Python 2; write print(x), and input() for raw_input().
   run_hints:
-    '\b(raw_input|xrange)\(': This looks like Python 2; write input() for raw_input(), and range() for xrange().
+    ? '(?s)\A(?!.*\b(?:(?:def|import|as) +(?:raw_input|xrange)\b|(?:raw_input|xrange) *[,=])).*\b(?:raw_input|xrange)\('
+    : This looks like Python 2; write input() for raw_input(), and range() for xrange().
   install: install Python 3 (on Debian and Ubuntu, `apt install python3`)
   self_test: print(sum(map(int, input().split())))
 

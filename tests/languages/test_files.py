@@ -5,6 +5,7 @@ import os
 import pytest
 
 from judge.languages.definitions import Languages
+from judge.languages.program import hints
 from judge.languages.source import text_of
 from judge.model import ProblemError
 
@@ -44,6 +45,32 @@ def test_another_users_file_is_named_and_not_read(files, monkeypatch):
     languages = Languages(None)
     assert (languages.named("cpp").flags, languages.files, len(languages.warnings)) == ((), [], 3)
     assert "another user owns it" in languages.warnings[0].message
+
+
+@pytest.mark.parametrize(("mode", "flags"), [(0o755, ("-DC",)), (0o1777, ())])
+def test_another_users_workspace_is_trusted_unless_anyone_can_add_to_it(files, monkeypatch, mode, flags):
+    other = os.geteuid() + 1
+    monkeypatch.setattr(os, "geteuid", lambda: other)
+    (files / "cp/week").chmod(mode)
+    assert Languages(files / "cp/week").named("cpp").flags == flags
+
+
+def test_a_workspace_with_no_file_names_those_that_it_passes_over(files):
+    languages = Languages(files / "cp/week/day")
+    assert languages.named("cpp").flags == ("-DA",)
+    assert [it.file for it in languages.warnings] == [
+        f"{files}/cp/languages.yaml",
+        f"{files}/cp/week/languages.yml",
+    ]
+    assert not Languages(files / "cp/week").warnings
+
+
+@pytest.mark.parametrize(
+    ("start", "is_hinted"),
+    [("", True), ("raw_input = input", False), ("def raw_input(): pass", False), ("x = 1", True)],
+)
+def test_a_source_that_defines_raw_input_is_not_called_python_2(start, is_hinted):
+    assert bool(hints(Languages(None).named("python").run_hints, f"{start}\nprint(raw_input())")) == is_hinted
 
 
 def test_the_shells_variables_come_first_and_only_if_asked(files, monkeypatch):

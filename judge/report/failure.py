@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from judge.model import CUT, Counterexample, Difference, Result, TestResult, Verdict
-from judge.parsing.phrases import some_of
+from judge.parsing.phrases import counted, some_of
 from judge.report.screen import Line, Screen
-from judge.report.text import bounded, clip_end, clip_start, counted, width, wrap
+from judge.report.text import bounded, clip_end, clip_start, width, wrap
 
 _LABEL_WIDTH = 12
 _BLOCK_LINES = 12
@@ -17,6 +17,7 @@ _LINES_ABOVE_SHRUNK = 3  # of a long input, where a small one follows
 _MESSAGE_LINES = 30
 _DETAILED_TESTS = 3
 _LISTED_TESTS = 10
+_SEEN_AT_A_GLANCE = 10  # columns
 _STRAY_BLANKS = re.compile(r"^ +| +$| {2,}")
 
 
@@ -38,6 +39,8 @@ def failure_lines(screen: Screen, result: Result, all_stderr: bool = False) -> I
         if result.counterexample and not index and test.input.count("\n") > _BLOCK_LINES:
             start = test.input.split("\n")[:_LINES_ABOVE_SHRUNK]
             test = replace(test, input="\n".join([*start, CUT]))
+        if result.stress and _says_no_more(test, result.counterexample):
+            test = replace(test, difference=None)
         yield from _test_lines(screen, test, all_stderr)
     if others := failed[_DETAILED_TESTS:]:
         names = some_of([f"{test.name} ({test.verdict})" for test in others], _LISTED_TESTS)
@@ -46,6 +49,14 @@ def failure_lines(screen: Screen, result: Result, all_stderr: bool = False) -> I
         yield from _counterexample_lines(
             screen, result.counterexample, any(test.transcript for test in failed)
         )
+
+
+def _says_no_more(test: TestResult, example: Counterexample | None) -> bool:
+    """Whether the diff's two lines are the example's whole outputs, and differ where no caret is needed."""
+    it = test.difference
+    if not (example and it and it.verdict == Verdict.WA and it.column <= _SEEN_AT_A_GLANCE):
+        return False
+    return (it.expected, it.received) == ((example.expected or "").rstrip("\n"), example.got.rstrip("\n"))
 
 
 def failure_text(result: Result) -> str:

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from judge.model import Agreement, Report, Result, Verdict
+from judge.parsing.phrases import counted
 from judge.report.failure import block, failure_lines
 from judge.report.grid import grid_lines
 from judge.report.screen import Line, Screen, show_diagnostics
-from judge.report.text import counted
 from judge.report.timing import timing_lines
 
 
@@ -40,6 +40,8 @@ def _body(screen: Screen, report: Report) -> Iterator[Line]:
         if not result.as_expected and result.verdict != Verdict.SKIP:
             yield from failure_lines(screen, result, bool(report.shows_stderr))
             yield []
+        elif result.stress and result.as_expected:
+            yield from screen.paragraph(result.message)
 
 
 def _passing_stderr(screen: Screen, result: Result, is_wanted: bool) -> Iterator[Line]:

@@ -1,5 +1,6 @@
 """What every command that judges shares: its options, the engine, progress and the reports."""
 
+import math
 import shlex
 import sys
 from collections.abc import Callable, Iterator, Mapping
@@ -42,19 +43,41 @@ def _read_flags(context: click.Context, _: click.Parameter, given: tuple[str, ..
     return words
 
 
-flags_option: Decorator = click.option(
-    "--flags",
-    multiple=True,
-    callback=_read_flags,
-    metavar="FLAGS",
-    help='Add these to the build, as in "-DLOCAL -I ~/acl". They win over the judge\'s own.',
+class Seconds(click.FloatRange):
+    """click lets `nan` through, as it lies beyond no bound."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> float:
+        if math.isnan(seconds := float(super().convert(value, param, ctx))):
+            self.fail(f"{value} is not a number of seconds.", param, ctx)
+        return seconds
+
+
+source_options = stacked(
+    click.option("--language", metavar="NAME", help="The language, where the extension does not tell it."),
+    click.option("--debug", is_flag=True, help="Build with sanitizers."),
+    click.option(
+        "--flags",
+        multiple=True,
+        callback=_read_flags,
+        metavar="FLAGS",
+        help='Add these to the build, as in "-DLOCAL -I ~/acl". They win over the judge\'s own.',
+    ),
 )
 shrink_seconds_option: Decorator = click.option(
     "--shrink-seconds",
-    type=click.FloatRange(1, 86_400),
-    callback=lambda _, __, given: given if given == given else None,
+    type=Seconds(1, 86_400),
     metavar="SECONDS",
     help="How long to look for a smaller failing input. Default: about 3.",
+)
+shrink_options = stacked(
+    click.option(
+        "--no-shrink",
+        "shrink",
+        flag_value=False,
+        default=True,
+        help="Do not look for a smaller failing input.",
+    ),
+    shrink_seconds_option,
 )
 isolation_option: Decorator = click.option(
     "--isolation",

@@ -21,7 +21,7 @@ from judge.problem.tests import find_inputs
 from judge.report.grid import usage
 from judge.report.screen import Line, Screen, show_diagnostics
 from judge.sandbox.job import SandboxError
-from judge.wiring.judging import flags_option, isolation_option, open_engine
+from judge.wiring.judging import isolation_option, open_engine, source_options
 from judge.wiring.overriding import limit_options, take_overrides
 
 _OWN_LIMITS = Limits(seconds=10, memory_bytes=512 * MB, output_bytes=512 * MB)
@@ -34,9 +34,7 @@ _FIXES = {Verdict.TLE: "--time-limit", Verdict.MLE: "--memory-limit"}
     "inputs", metavar="[INPUT]...", nargs=-1, type=click.Path(exists=True, allow_dash=True, path_type=Path)
 )
 @click.option("--problem", "name", metavar="PROBLEM", help="Take its limits. Default: 10s and 512MB.")
-@click.option("--language", metavar="NAME", help="The language, where the extension does not tell it.")
-@click.option("--debug", is_flag=True, help="Build with sanitizers.")
-@flags_option
+@source_options
 @limit_options
 @isolation_option
 def run_command(file: Path, inputs: tuple[Path, ...], name: str | None, **arguments: Any) -> int:
@@ -62,7 +60,7 @@ def run_command(file: Path, inputs: tuple[Path, ...], name: str | None, **argume
             for path in paths:
                 if len(paths) > 1:
                     screen.show([[(f"== {display_path(path or '-')}", "cyan")]])
-                ran = run_live(engine, program, limits, input_at(path), problem.files)
+                ran = run_live(engine, program, limits, input_at(path, problem.encoding), problem.files)
                 screen.show(_ending(ran, has_own_limits=name is None))
                 screen.show(screen.paragraph(ran.advice, style="bold") if ran.advice else ())
                 if ran.result.verdict != Verdict.AC:

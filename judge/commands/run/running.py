@@ -33,7 +33,7 @@ class Ran(Struct, frozen=True):
     advice: str = ""
 
 
-def input_at(path: Path | None) -> Chunks | None:
+def input_at(path: Path | None, encoding: str) -> Chunks | None:
     """A file is read as a test is. None stands for our stdin, which stays None unless it is a file."""
     if path is None:
         status = os.fstat(0)
@@ -41,7 +41,7 @@ def input_at(path: Path | None) -> Chunks | None:
             return None
         return _held(read_all(0))
     if path.is_file():
-        return partial(clean_chunks, path)
+        return partial(clean_chunks, path, encoding)
     with path.open("rb") as pipe:  # as from `<(gen)`
         return _held(read_all(pipe.fileno()))
 

@@ -1,7 +1,6 @@
 """`judge stress`."""
 
 import os
-import sys
 from pathlib import Path
 from typing import Any
 
@@ -11,11 +10,10 @@ from msgspec.structs import replace
 from judge.commands.stress.brute import failed_samples
 from judge.commands.stress.stressing import stress
 from judge.engine import Engine
-from judge.model import ProblemError, Report, Verdict
+from judge.model import Announced, ProblemError, Report, Verdict
 from judge.problem.record import NO_PROBLEM, Problem
 from judge.problem.workspace import Workspace
-from judge.report.screen import Screen
-from judge.wiring.judging import flags_option, judge_and_report, judging_options, shrink_seconds_option
+from judge.wiring.judging import Seconds, judge_and_report, judging_options, shrink_options, source_options
 from judge.wiring.overriding import override_options, take_overrides
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -32,7 +30,7 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 )
 @click.option(
     "--seconds",
-    type=click.FloatRange(0, 10**6, min_open=True),
+    type=Seconds(0, 10**6, min_open=True),
     default=10,
     metavar="S",
     help="How long to search. Default: 10.",
@@ -47,12 +45,9 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
     "--against", type=_FILE, metavar="FILE", help="Take the answers from this, not from the reference."
 )
 @click.option("--save", is_flag=True, help="Store the failing input as a test.")
-@click.option("--language", metavar="NAME", help="The language, where the extension does not tell it.")
-@click.option("--debug", is_flag=True, help="Build with sanitizers.")
-@click.option("--no-shrink", "shrink", flag_value=False, default=True, help="Show the input as it was found.")
-@shrink_seconds_option
+@source_options
+@shrink_options
 @override_options
-@flags_option
 @judging_options
 def stress_command(words: tuple[str, ...], seed: int | None, **arguments: Any) -> int:
     """Search for an input on which FILE fails.
@@ -71,11 +66,6 @@ def stress_command(words: tuple[str, ...], seed: int | None, **arguments: Any) -
     search = {name: arguments.pop(name) for name in ("seconds", "against", "generator", "save")}
     search["seed"] = int.from_bytes(os.urandom(4)) % 10**6 if seed is None else seed
 
-    def say(text: str) -> None:
-        if "-" not in arguments.values():
-            screen = Screen(sys.stdout)
-            screen.show(screen.paragraph(text, style="dim"))
-
     def problem(workspace: Workspace) -> Problem:
         if len(words) == 2:
             return workspace.resolve(words[0])
@@ -91,15 +81,11 @@ def stress_command(words: tuple[str, ...], seed: int | None, **arguments: Any) -
 
     def work(engine: Engine) -> Report:
         loaded = overrides.applied_to(problem(engine.workspace.for_inputs()))
-        say(f"seed {search['seed']}")  # first, so that an interrupted search can be repeated too
+        engine.listener(Announced(f"seed {search['seed']}"))  # so that an interrupted search can be repeated
         report = stress(engine, loaded, file, **search)
         if search["against"] and report.results[0].verdict == Verdict.WA:
             doubts = failed_samples(engine, loaded, search["against"], file)
             return replace(report, warnings=(*report.warnings, *doubts))
         return report
 
-    report = judge_and_report(work, **arguments)
-    for result in report.results:
-        if result.as_expected:
-            say(result.message)
-    return report.status
+    return judge_and_report(work, **arguments).status

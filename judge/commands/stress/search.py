@@ -10,7 +10,7 @@ from msgspec import Struct
 from judge.commands.stress.pacing import Pace
 from judge.engine.ordering import in_order
 from judge.model import ProblemError, TestResult, Verdict, Working
-from judge.report.text import counted
+from judge.parsing.phrases import counted
 from judge.shrink.minimize import until
 from judge.shrink.sources.source import Candidate, Feedback, Source
 from judge.shrink.trials import InvalidInput, OracleFails, Trial, Trials
@@ -43,9 +43,8 @@ class Tally(Struct):
     unfinished: Attempt | None = None  # when the time was up
 
     def __str__(self) -> str:
-        return counted(self.inputs, "input") + f" ({counted(self.cases, 'case')})" * (
-            self.cases > self.inputs
-        )
+        cases = f" ({counted(self.cases, 'case')})" if self.cases > self.inputs else ""
+        return counted(self.inputs, "input") + cases
 
 
 class Search:
@@ -124,10 +123,9 @@ class Search:
         start = time.monotonic()
         try:
             attempt.outcome = self._trials.run(attempt.candidate.text, answered=answered)
+            # With no oracle it is a debug build, whose limits are not real.
             if not self._trials.oracle and attempt.outcome.result.verdict in (Verdict.TLE, Verdict.MLE):
-                raise OracleFails(
-                    attempt.candidate.text, attempt.outcome.result
-                )  # a debug build's limits are not real
+                raise OracleFails(attempt.candidate.text, attempt.outcome.result)
         except (InvalidInput, OracleFails) as error:
             attempt.outcome = error
         attempt.seconds = time.monotonic() - start

@@ -81,9 +81,8 @@ def stress(
         is_bare = problem.folder == NO_PROBLEM.folder
         folder = Path.cwd() if is_bare else folder_for_new_tests(engine.workspace, problem)
     submitted = engine.submitted(file, problem)
-    submitted = (
-        submitted if oracle_path else replace(submitted, debug=True)
-    )  # crashes are all there is to find
+    if oracle_path is None:  # crashes are all there is to find
+        submitted = replace(submitted, debug=True)
     report = Report(isolation=engine.sandbox.isolation, warnings=(*engine.warnings, *prepared.warnings))
     untested = replace(problem, tests=(), groups=())
     result = replace(engine.blank_result(untested, Solution(file), submitted.language), stress=StressCounts())

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from judge.commands.stress.search import Tally
 from judge.model import Diagnostic, Verdict, diagnostic
-from judge.report.text import counted
+from judge.parsing.phrases import counted
 from judge.shrink.sources.source import Source
 from judge.shrink.trials import OracleFails
 

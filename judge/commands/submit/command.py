@@ -11,7 +11,7 @@ from judge.engine import Engine
 from judge.model import ProblemError, Report
 from judge.problem.record import Problem
 from judge.problem.workspace import Workspace
-from judge.wiring.judging import flags_option, judge_and_report, judging_options, shrink_seconds_option
+from judge.wiring.judging import judge_and_report, judging_options, shrink_options, source_options
 from judge.wiring.overriding import override_options, take_overrides
 
 
@@ -19,16 +19,11 @@ from judge.wiring.overriding import override_options, take_overrides
 @click.argument("words", metavar="[PROBLEM] FILE...", nargs=-1, required=True)
 @click.option("--samples", "samples_only", is_flag=True, help="Run the samples only.")
 @click.option("--all", "all_tests", is_flag=True, help="Go on after a test fails.")
-@click.option("--language", metavar="NAME", help="The language, where the extension does not tell it.")
-@click.option("--debug", is_flag=True, help="Build with sanitizers.")
-@click.option(
-    "--no-shrink", "shrink", flag_value=False, default=True, help="Do not look for a smaller failing input."
-)
-@shrink_seconds_option
+@source_options
+@shrink_options
 @click.option("--stderr", is_flag=True, help="Show the stderr of passing tests too.")
 @click.option("--watch", is_flag=True, help="Judge again on every save, until Ctrl-C.")
 @override_options
-@flags_option
 @judging_options
 def submit_command(words: tuple[str, ...], watch: bool, **arguments: Any) -> int:
     """Judge files against a problem's tests.

@@ -105,3 +105,9 @@ def test_warnings_that_the_flags_ask_for_are_shown_from_a_cached_build_too(write
     assert "a.c:2:7: warning: unused variable" in said and "judge_support" not in said
     done = cli("submit", "./t", "a.c", *flags)
     assert done.returncode == 0 and "warning: a.c:2: unused variable" in done.stdout + done.stderr
+
+
+def test_a_problem_gives_its_encoding(write, cli):
+    source = "import sys\nprint(sys.stdin.buffer.read().hex())\n"
+    write({"p/problem.yaml": "encoding: bytes\n", "p/1.in": "1\r\n2", "a.py": source})
+    assert cli("run", "a.py", "p/1.in", "--problem", "p").stdout == "310d0a32\n"

@@ -44,12 +44,23 @@ def test_a_right_solution_passes_and_the_seed_is_printed(root, cli):
     done = cli("stress", "p", "right.py", "--seconds", 0.2, "--save")
     assert done.returncode == 0
     assert done.stdout.startswith("seed ")
-    assert "No failure in" in done.stdout
+    assert done.stdout.index("No failure in") < done.stdout.index("OK: ")
     assert not (root / "testdata").exists()
 
 
+def test_a_failure_is_shown_once(root, cli):
+    done = cli("stress", "p", "wrong.py", "--seed", 1)
+    assert done.stdout.count("expected  302") == done.stdout.count("received  301") == 1
+
+
+@pytest.mark.parametrize("option", ["--seconds", "--shrink-seconds"])
+def test_nan_is_no_time(root, cli, option):
+    done = cli("stress", "p", "right.py", option, "nan")
+    assert done.returncode == 2 and "nan is not a number of seconds" in done.stderr
+
+
 def test_against_takes_the_place_of_the_reference(root, cli):
-    done = cli("stress", "p", "right.py", "--against", "wrong.py", "--seed", 1, "--json", "-")
+    done = cli("stress", "p", "right.py", "--against", "wrong.py", "--seed", 1, "--json", "/dev/stdout")
     found = done.json["results"][0]["counterexample"]
     assert (found["expected"], found["got"]) == ("301\n", "302\n")
 

@@ -8,6 +8,7 @@ from judge.compare.spot import Spot, column_of, spot_at
 from judge.compare.streams import content_end, coordinates, read, section
 from judge.compare.tokens import TokenDifference
 from judge.model import MB, Chunks, Comparison, Difference, Verdict
+from judge.parsing.phrases import counted
 
 PROMPT = re.compile(r"\b(enter|input|please)\b|输入", re.IGNORECASE)
 LONGEST_REORDERING = MB
@@ -35,14 +36,16 @@ def wrong_answer(
     if at.received is None:
         lines = _lines_from(expected, ours)
         cause = (
-            f"too few lines: {_count(lines, 'line')} missing at the end" if lines else "the output ends early"
+            f"too few lines: {counted(lines, 'line')} missing at the end"
+            if lines
+            else "the output ends early"
         )
         if not theirs.offset:
             cause = "there is no output"
         theirs = _line_after(theirs) if lines else theirs
     elif at.expected is None:
         lines = _lines_from(received, theirs)
-        cause = f"{_count(lines, 'extra line')} at the end" if lines else "extra output at the end"
+        cause = f"{counted(lines, 'extra line')} at the end" if lines else "extra output at the end"
         cause = _byte_cause(b"", theirs.before + theirs.after) or cause
         if not ours.offset:
             cause = "the answer file is empty, and the output is not"
@@ -72,10 +75,6 @@ def _difference(
         received_at=got_at,
         answer_at_fault=answer_at_fault,
     )
-
-
-def _count(number: int, noun: str) -> str:
-    return f"one {noun}" if number == 1 else f"{number} {noun}s"
 
 
 def _lines_from(source: Chunks, spot: Spot) -> int:

@@ -8,7 +8,8 @@ import struct
 from typing import NamedTuple
 
 from judge.languages.program import Program
-from judge.model import MB, Limits
+from judge.model import Limits
+from judge.parsing.phrases import megabytes
 from judge.sandbox.job import Facts
 
 _ELF_64_LITTLE_ENDIAN = b"\x7fELF\x02\x01"
@@ -77,11 +78,11 @@ def inherited_limit_note(facts: Facts, limits: Limits, was_refused_memory: bool)
     ending = 0 if facts.stopped else -facts.exit_code
     has_crashed = ending in (signal.SIGSEGV, signal.SIGBUS)
     if has_crashed and shell.stack is not None and shell.stack < limits.memory_bytes:
-        return f"; `ulimit -Hs` allows only {shell.stack / MB:.4g} MB of stack here"
+        return f"; `ulimit -Hs` allows only {megabytes(shell.stack)} of stack here"
     for flag, most in (("-v", shell.address_space), ("-d", shell.data)):
         # Globals that do not fit, or a stack that cannot grow, end in a crash too.
         if most is not None and (was_refused_memory or (has_crashed and most < 2 * limits.memory_bytes)):
-            return f"; or else the cause is `ulimit {flag}`, which allows only {most // MB} MB here"
+            return f"; or else the cause is `ulimit {flag}`, which allows only {megabytes(most)} here"
     if ending in (signal.SIGKILL, signal.SIGXCPU) and shell.cpu is not None and facts.cpu > shell.cpu - 0.1:
         return f"; `ulimit -t` allows only {shell.cpu} s of CPU time here"
     if ending == signal.SIGXFSZ and shell.file_size is not None and shell.file_size < limits.output_bytes:

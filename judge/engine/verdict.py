@@ -2,7 +2,8 @@
 
 import signal
 
-from judge.model import MB, Limits, Verdict
+from judge.model import Limits, Verdict
+from judge.parsing.phrases import megabytes
 from judge.sandbox.job import Facts
 
 _SIGNAL_CAUSES = {
@@ -32,9 +33,9 @@ def describe_ending(facts: Facts, limits: Limits, said_out_of_memory: bool = Fal
     """What a program that failed did, to follow its name."""
     verdict = run_verdict(facts, limits, said_out_of_memory)
     if verdict == Verdict.MLE:
-        return f"needed more than {_size(limits.memory_bytes)} of memory"
+        return f"needed more than {megabytes(limits.memory_bytes)} of memory"
     if verdict == Verdict.OLE:
-        return f"wrote more than {_size(limits.output_bytes)}"
+        return f"wrote more than {megabytes(limits.output_bytes)}"
     if verdict == Verdict.TLE and facts.cpu <= limits.seconds:
         return f"was still waiting or sleeping after {facts.wall:.1f} s"
     if verdict == Verdict.TLE:
@@ -47,7 +48,3 @@ def describe_ending(facts: Facts, limits: Limits, said_out_of_memory: bool = Fal
     name = next((known.name for known in signal.Signals if known == -facts.exit_code), None)
     cause = f" ({_SIGNAL_CAUSES[name]})" if name in _SIGNAL_CAUSES else ""
     return f"was ended by {name or f'signal {-facts.exit_code}'}{cause}"
-
-
-def _size(size: int) -> str:
-    return f"{size / MB:.4g} MB" if size >= MB else f"{size} bytes"

@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import NamedTuple, TextIO
 
 from judge.model import Report, Result, Verdict, diagnostic
+from judge.parsing.phrases import counted
 from judge.report.failure import failure_text
 from judge.report.screen import show_diagnostics, without_commands, write_quietly
 from judge.report.terminal import summary
-from judge.report.text import bounded, counted, visible
+from judge.report.text import bounded, visible
 
 # With every character escaped, these still keep a summary under GitHub's 1 MiB.
 _MOST_ROWS, _CELL_LENGTH = 200, 150

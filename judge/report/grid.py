@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from judge.model import Limits, Result, TestResult, Verdict
+from judge.parsing.phrases import counted, megabytes
 from judge.report.screen import Line, Screen
-from judge.report.text import clip_start, counted, megabytes, pad, width
+from judge.report.text import clip_start, pad, width
 
 _FIXED_COLUMNS = 31  # all of a row but its name and its cells
 _FEWEST_CELLS = 10

@@ -85,7 +85,7 @@ def test_accepted(expected, received, comparison):
         ("a\nb\nc\n", "a\n", "WA", 2, 1, "too few lines: 2 lines missing"),
         ("a\nb\nc\n", "a\nc\n", "WA", 2, 1, "too few lines: 2 for 3"),
         ("a b\n", "a\n", "WA", 1, 2, "ends early"),
-        ("a\n", "a\nb\n", "WA", 2, 1, "one extra line at the end"),
+        ("a\n", "a\nb\n", "WA", 2, 1, "1 extra line at the end"),
         ("", "a\n", "WA", 1, 1, "the answer file is empty, and the output is not"),
         ("a\n", "a b\n", "WA", 1, 3, "extra output"),
         ("a\nb\nc\n", "a \nb\nd\n", "WA", 3, 1, "the value differs"),

@@ -27,6 +27,7 @@ from judge.model import (
 )
 from judge.report.html import render_html
 from judge.report.html.marks import data
+from judge.report.html.plot import plot
 
 IN_CI = bool(os.environ.get("CI"))  # read before the fixtures take it away
 HOSTILE = "\"'></pre></title><script>document.title='owned'</script><img src=x onerror=alert(1)>"
@@ -236,3 +237,20 @@ def test_data_holds_only_our_marks_and_nothing_unseen(text, at):
     assert set(page.tags) <= {"u", "mark"} and page.tags.count("mark") == (at is not None)
     assert page.text.replace("\n", "").isprintable() and not re.search("^ | $|  ", page.text, re.MULTILINE)
     assert all(page.text.count(character) == text.count(character) for character in "<>&中")
+
+
+def test_the_plot_measures_a_test_by_its_groups_limits():
+    def place(**fields):
+        test = TestResult(name="a", verdict=Verdict.AC, **fields)
+        result = Result(
+            problem="p",
+            solution="a",
+            language="c",
+            verdict=Verdict.AC,
+            limits=Limits(1, 1 << 20),
+            tests=(test,),
+        )
+        [point] = plot([result]).points
+        return point.x, point.y
+
+    assert place(time_ms=2000, memory_kb=2048, limits=Limits(4, 4 << 20)) == place(time_ms=500, memory_kb=512)

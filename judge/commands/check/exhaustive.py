@@ -197,7 +197,7 @@ class _Comparison:
 
     def _sample(self, test: Test) -> bool:
         """Whether it was small enough to search."""
-        cases = parse(self._input, whole_text(test.input), test.input)
+        cases = parse(self._input, whole_text(test.input, test.encoding), test.input)
         try:
             solved = solve(self._engine, self._problem, cases, answers=True, effort=_SAMPLE_EFFORT)
         except TooLarge:

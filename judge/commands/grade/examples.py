@@ -103,7 +103,7 @@ class Examples:
         prepared = self._prepared
         if self._problem.variants:  # the inputs that are tried stand for this test
             prepared = PreparedProblem(self._engine, self._problem.as_for(test))
-        text, answer = whole_text(test.input), whole_text(test.answer).encode()
+        text, answer = whole_text(test.input, test.encoding), whole_text(test.answer, test.encoding).encode()
         trial = Trials(prepared, program, program, answers={text: answer}).run(text)
         if trial.result.verdict != failure.verdict:
             return None

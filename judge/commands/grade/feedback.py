@@ -19,9 +19,9 @@ from judge.commands.grade.sheet import Standing, is_scored, number, standings
 from judge.engine import Engine
 from judge.engine.ordering import in_order
 from judge.model import Diagnostic, GroupResult, ProblemError, Verdict, Working, diagnostic, display_path
+from judge.parsing.phrases import counted, megabytes
 from judge.report.destination import Destination
 from judge.report.html.page import stream_template
-from judge.report.text import counted, megabytes
 
 _MEANINGS = {
     Verdict.AC: "Accepted",

@@ -8,8 +8,8 @@ from statistics import fmean
 from judge.commands.grade.buckets import Bucket
 from judge.commands.grade.records import PassAt
 from judge.model import Diagnostic, ProblemError, Verdict, diagnostic
+from judge.parsing.phrases import counted
 from judge.parsing.spelling import quoted
-from judge.report.text import counted
 
 
 def estimate(samples: int, accepted: int, k: int) -> float:

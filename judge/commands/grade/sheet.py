@@ -6,8 +6,8 @@ from msgspec import Struct
 
 from judge.commands.grade.records import Grades
 from judge.model import Result, Verdict
+from judge.parsing.phrases import counted
 from judge.problem.folders import natural_key
-from judge.report.text import counted
 
 
 class Cell(Struct, frozen=True, gc=False):

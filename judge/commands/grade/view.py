@@ -18,8 +18,9 @@ from judge.commands.grade.sheet import (
     standings,
 )
 from judge.model import Verdict
+from judge.parsing.phrases import counted
 from judge.report.screen import Line, Screen, Span, show_diagnostics
-from judge.report.text import clip_end, counted, pad, width
+from judge.report.text import clip_end, pad, width
 
 _GAP = "  "
 _LINES_AT_ONCE = 200

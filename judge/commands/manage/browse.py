@@ -1,11 +1,13 @@
 """`judge list` and `judge show`."""
 
 import sys
+from functools import partial
 from pathlib import Path
 
 import click
 
 from judge.commands.manage.view import problem_page, problem_table
+from judge.compare.streams import read
 from judge.model import MB, ProblemError
 from judge.parsing.text import clean_chunks, read_text
 from judge.problem.workspace import Workspace
@@ -40,20 +42,14 @@ def show_command(folder: Path | None, name: str) -> int:
     statement = (
         read_text(problem.statement, MB, "statement") if problem.statement else "There is no statement."
     )
-    samples = [(_preview(test.input), _preview(test.answer)) for test in problem.samples]
+    samples = [(_preview(it.input, it.encoding), _preview(it.answer, it.encoding)) for it in problem.samples]
     screen = Screen(sys.stdout)
     screen.show(problem_page(screen, problem, statement, samples))
     show_diagnostics((), problem.warnings)
     return 0
 
 
-def _preview(path: Path) -> str:
-    start = b""
-    for chunk in clean_chunks(path):
-        start += chunk
-        if len(start) > _SAMPLE_BYTES:
-            return (
-                start[:_SAMPLE_BYTES].decode(errors="backslashreplace")
-                + f"\n... [cut: the rest is in {path}]"
-            )
-    return start.decode(errors="backslashreplace")
+def _preview(path: Path, encoding: str) -> str:
+    start = read(partial(clean_chunks, path, encoding), 0, _SAMPLE_BYTES + 1)
+    cut = f"\n... [cut: the rest is in {path}]" if len(start) > _SAMPLE_BYTES else ""
+    return start[:_SAMPLE_BYTES].decode(errors="backslashreplace") + cut

@@ -7,8 +7,8 @@ import click
 from judge.cache import Store
 from judge.cache.eviction import clean
 from judge.model import ProblemError
+from judge.parsing.phrases import megabytes
 from judge.report.screen import Screen
-from judge.report.text import megabytes
 
 _WAIT_SECONDS = 30  # enough for a header that is being precompiled in the background
 

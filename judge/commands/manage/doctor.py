@@ -20,8 +20,9 @@ from judge.languages.files import config_folder
 from judge.languages.source import source_of
 from judge.languages.toolchain import MissingToolchain
 from judge.model import Limits, TestResult, Verdict
+from judge.parsing.phrases import megabytes
 from judge.report.screen import Line, Screen
-from judge.report.text import megabytes, pad, width
+from judge.report.text import pad, width
 from judge.sandbox.job import SandboxError
 from judge.wiring.judging import isolation_option, open_engine
 

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 
 from judge.model import Comparison
+from judge.parsing.phrases import counted
 from judge.problem.record import Problem
 from judge.report.grid import describe_limits
 from judge.report.screen import Line, Screen
-from judge.report.text import clip_end, counted, pad, width
+from judge.report.text import clip_end, pad, width
 
 _OPENS_BLOCK = re.compile(r"\s|$|[#|>]|([-*+]|\d+[.)]) |```|~~~|\$\$|---|===")
 

@@ -11,11 +11,12 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from judge.model import Report, Verdict
+from judge.parsing.phrases import counted
 from judge.report import grid, terminal
 from judge.report.html import marks
 from judge.report.html.plot import plot
 from judge.report.html.rows import sections, standing
-from judge.report.text import counted, visible
+from judge.report.text import visible
 
 _FOLDER = Path(__file__).parent
 

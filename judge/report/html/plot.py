@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from judge.model import Result, Verdict
+from judge.model import Limits, Result, TestResult, Verdict
 from judge.report.grid import usage
 
 _LEFT, _RIGHT, _TOP, _BOTTOM = 56, 392, 8, 236
@@ -40,9 +40,8 @@ def plot(results: Sequence[Result]) -> Plot | None:
             name, verdict = (
                 (tests[0].name, tests[0].verdict) if by_test else (result.solution, result.verdict)
             )
-            milliseconds = max(test.time_ms for test in tests)
-            kilobytes = max(test.memory_kb or test.memory_floor_kb for test in tests)
-            x, y = _place(milliseconds / 1000 / limits.seconds, kilobytes * 1024 / limits.memory_bytes)
+            times, sizes = zip(*(_shares(test, test.limits or limits) for test in tests), strict=True)
+            x, y = _place(max(times), max(sizes))
             passed = verdict == Verdict.AC
             if (spot := (x // _PIXELS_APART, y // _PIXELS_APART, passed)) in points:
                 points[spot].others += 1
@@ -51,6 +50,11 @@ def plot(results: Sequence[Result]) -> Plot | None:
     ticks = [(label, *_place(share, share)) for label, share in _TICKS.items()]
     failures_on_top = sorted(points.values(), key=lambda point: not point.passed)
     return Plot("test" if by_test else "solution", failures_on_top, ticks) if points else None
+
+
+def _shares(test: TestResult, limits: Limits) -> tuple[float, float]:
+    kilobytes = test.memory_kb or test.memory_floor_kb
+    return test.time_ms / 1000 / limits.seconds, kilobytes * 1024 / limits.memory_bytes
 
 
 def _place(time_share: float, memory_share: float) -> tuple[int, int]:

@@ -1,6 +1,5 @@
 """The `judge` command: its entry point, signals and exit statuses."""
 
-import gc
 import io
 import os
 import signal
@@ -16,7 +15,7 @@ from judge.commands.registry import judge
 FAILED = 2
 INTERRUPTED = 130
 _GRACE_SECONDS = 2
-_AWAITED = {"run", "submit", "check", "stress"}  # commands whose start-up is much of their time
+_AWAITED = {"run", "submit", "check", "stress"}
 
 
 def main() -> NoReturn:
@@ -32,10 +31,12 @@ def main() -> NoReturn:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     _stop_on_signals()
-    gc.set_threshold(50_000)  # start-up makes many objects and little garbage
-    status = _run()
-    gc.freeze()  # nor is any worth collecting on the way out
-    sys.exit(status)
+    sys.exit(_run())
+
+
+def is_awaited() -> bool:
+    """Whether this is a command whose start-up is much of its time."""
+    return not _AWAITED.isdisjoint(sys.argv[1:4]) and "--help" not in sys.argv and "-h" not in sys.argv
 
 
 def _replace_closed_streams() -> None:
@@ -64,7 +65,7 @@ def _run() -> int:
 
 
 def _head_start() -> AbstractContextManager[None]:
-    if _AWAITED.isdisjoint(sys.argv[1:4]) or "--help" in sys.argv or "-h" in sys.argv:
+    if not is_awaited():
         return nullcontext()
     from judge.sandbox.connection import launchers_started_ahead
 

@@ -1,27 +1,13 @@
-"""Chooses the comparison, and tells WA from PE."""
+"""An output and the answer -> their first difference."""
 
-from judge.compare.explain import misplaced_token, presentation_error, wrong_answer
-from judge.compare.layout import layout_difference
-from judge.compare.line_breaks import break_difference
-from judge.compare.streams import mismatch, resume_point
-from judge.compare.tokens import token_difference
+from judge.compare.streams import mismatch
 from judge.model import Chunks, Comparison, Difference
 
 
 def compare(expected: Chunks, received: Chunks, comparison: Comparison) -> Difference | None:
     """None where the output is accepted; otherwise where it first departs from the answer, and why."""
-    parting = mismatch(expected, received)
-    if parting is None:
+    if (parting := mismatch(expected, received)) is None:
         return None
-    start = resume_point(expected, parting.offset)
-    layout = None
-    if comparison.mode in ("exact", "lines") and comparison.tolerance is None:
-        layout = layout_difference(expected, received, start, comparison)
-        if layout is None:
-            return None
-    tokens = token_difference(expected, received, start, comparison)
-    if tokens is not None:
-        return wrong_answer(expected, received, tokens, comparison)
-    if comparison.mode == "token_lines" and (starts := break_difference(expected, received)):
-        return misplaced_token(expected, received, starts)
-    return None if layout is None else presentation_error(expected, received, layout)
+    from judge.compare.differences import difference_from
+
+    return difference_from(parting.offset, expected, received, comparison)

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from judge.compare import compare
-from judge.compare.lenience import accepting_flags
 from judge.engine.fitting import OUTPUTS
 from judge.engine.runner import Assess, Run, Runner, log_end
 from judge.languages.program import Program
@@ -175,6 +174,9 @@ class Tester:
         message = f"line {difference.line}, column {difference.column}: {difference.cause}"
         if difference.answer_at_fault:
             message += f"; fix {display_path(test.answer)}"
-        if self._problem.suggests_flags and (flags := accepting_flags(answer, run.stdout.chunks, comparison)):
-            message += f"; `{flags}` would accept it"
+        if self._problem.suggests_flags:
+            from judge.compare.lenience import accepting_flags
+
+            if flags := accepting_flags(answer, run.stdout.chunks, comparison):
+                message += f"; `{flags}` would accept it"
         return replace(run.result, verdict=difference.verdict, message=message, difference=difference)

@@ -1,12 +1,12 @@
 """The judge's end of one launcher."""
 
+import _socket  # all that is needed of `socket`, at a fifth of its time to import
 import os
-import socket
 import subprocess
 import sys
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +18,7 @@ _START = (
     "import sys; sys.path[:1] = [] if sys.path[0] == '' else sys.path[:1]; [*map(__import__, sys.argv[3:])];"
     "sys.path.append(sys.argv[2]); import launcher; launcher.main()"
 )
-_Started = tuple[subprocess.Popen[bytes], socket.socket]
+_Started = tuple[subprocess.Popen[bytes], _socket.socket]
 _spares: list[_Started] = []
 
 
@@ -46,6 +46,10 @@ def launchers_started_ahead() -> Iterator[None]:
             channel.close()
 
 
+def spare_count() -> int:
+    return len(_spares)
+
+
 def _start(warm_job: Job | None) -> _Started:
     if warm_job and warm_job.warm:
         interpreter, imports = [warm_job.argv[0]], warm_job.warm.imports
@@ -55,8 +59,8 @@ def _start(warm_job: Job | None) -> _Started:
         own = {name: os.environ[name] for name in ("LD_LIBRARY_PATH",) if name in os.environ}
         interpreter, imports = [sys.executable, "-S", "-s"], ()
         environment = {"PATH": os.defpath, "PYTHONUTF8": "1", **own}
-    channel, theirs = socket.socketpair()
-    with theirs:
+    channel, theirs = _socket.socketpair()
+    with closing(theirs):
         process = subprocess.Popen(
             [*interpreter, "-c", _START, str(theirs.fileno()), str(Path(__file__).parent), *imports],
             stdin=subprocess.DEVNULL,
@@ -108,7 +112,7 @@ class Connection:
     def hang_up(self) -> None:
         """The launcher ends its job, and then itself."""
         with suppress(OSError):
-            self._channel.shutdown(socket.SHUT_WR)
+            self._channel.shutdown(_socket.SHUT_WR)
 
     def close(self) -> None:
         self.hang_up()

@@ -10,7 +10,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from judge.model import Limits, ProblemError
-from judge.sandbox.connection import Connection, NoWarmStart, launcher_kind
+from judge.sandbox.connection import Connection, NoWarmStart, launcher_kind, spare_count
 from judge.sandbox.job import Cancellation, Cancelled, Facts, Job, Overloaded, SandboxError
 from judge.sandbox.streams import Stream
 from judge.sandbox.view import View, without_sockets
@@ -111,12 +111,18 @@ class Sandbox:
         """Only running a job proves a kind: some systems refuse it at a late step."""
         if self.isolation != "none" and sys.platform != "linux":
             raise SandboxError("it needs Linux")
-        with Stream() as nothing:
-            job = Job(argv=("/bin/sh", "-c", ":"), limits=Limits(seconds=10))
-            facts = self.run(job, [nothing.descriptor] * 3)
-        if not facts.succeeded:
-            self._idle.pop().close()
-            raise SandboxError(f"a trial program ended with status {facts.exit_code}")
+        job = Job(argv=("/bin/sh", "-c", ":"), limits=Limits(seconds=10))
+        # Those that were started ahead set themselves up side by side.
+        self._idle = [Connection(self.isolation, self._scratch_parent, job) for _ in range(spare_count())]
+        try:
+            with Stream() as nothing:
+                facts = self.run(job, [nothing.descriptor] * 3)
+            if not facts.succeeded:
+                raise SandboxError(f"a trial program ended with status {facts.exit_code}")
+        except BaseException:
+            while self._idle:
+                self._idle.pop().close()
+            raise
 
     def _take(self, job: Job) -> Connection:
         kind = launcher_kind(job)

@@ -25,11 +25,27 @@ from launcher.linux import Call
 from launcher.spawn import Spawner
 spawner, outcomes = Spawner(), []
 for steps in [Call("getpid")], [Call("chroot", b"/missing"), Call("getpid")], []:
-    spawner.plan((os.dup(0), os.dup(2), os.dup(2)), [], steps, "/", ("/bin/echo", "ran"), {})
+    set_up = spawner.setting_up((os.dup(0), os.dup(2), os.dup(2)), [], steps, "/")
+    spawner.plan(set_up, ("/bin/echo", "ran"), {})
     for _ in range(2):
         started = spawner.start()
         outcomes.append(started and os.waitpid(started[0], 0)[1])
 print(json.dumps(outcomes))"""
+IN_ONE_CALL = """import os
+from launcher.linux import Call
+from launcher.spawn import Spawner
+spawner = Spawner()
+for folder in b"/missing", b"/dev":
+    take_steps = spawner.in_one_call([Call("chdir", folder), Call("getpid")])
+    for _ in range(2):
+        if not os.fork():
+            try:
+                take_steps()
+                print(os.getcwd(), flush=True)
+            except OSError as error:
+                print(error, flush=True)
+            os._exit(0)
+        os.wait()"""
 
 
 @pytest.fixture
@@ -80,6 +96,12 @@ def test_no_program_runs_after_a_step_has_failed():
     folder = Path(judge.sandbox.__file__).parent
     done = subprocess.run([sys.executable, "-c", STEPS], cwd=folder, capture_output=True, text=True)
     assert (json.loads(done.stdout), done.stderr) == ([0, 0, None, None, 0, 0], "ran\n" * 4)
+
+
+def test_a_warm_child_learns_of_a_step_that_failed():
+    folder = Path(judge.sandbox.__file__).parent
+    done = subprocess.run([sys.executable, "-c", IN_ONE_CALL], cwd=folder, capture_output=True, text=True)
+    assert done.stdout.splitlines() == ["confining it: No such file or directory"] * 2 + ["/dev"] * 2
 
 
 @pytest.mark.parametrize(

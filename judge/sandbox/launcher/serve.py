@@ -17,6 +17,7 @@ from .watch import MAXRSS_PER_KB, Watch
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import ModuleType
+    from typing import Callable
 
     from .spawn import Spawner
     from .warm import WarmPython
@@ -33,15 +34,16 @@ def serve(channel_descriptor: int, cold_modules: dict[str, ModuleType], cold_kb:
     _signal.signal(_signal.SIGCHLD, _signal.SIG_DFL)
     _signal.pthread_sigmask(_signal.SIG_SETMASK, [])
     jail = None
+    _import_ahead()
     try:
         setup, _ = wire.receive(channel)
         jail = _open_jail(setup, channel)
-        warm = None
+        spawner, warm = None if jail.needs_fork else _spawner(), None
         if setup["warm"]:
             from .warm import WarmPython
 
             warm = WarmPython(cold_modules, cold_kb)
-        launcher = _Launcher(channel, jail, warm)
+        launcher = _Launcher(channel, jail, spawner, warm)
         if warm:
             wire.send(channel, wire.READY)
         job = wire.STOP
@@ -59,6 +61,15 @@ def serve(channel_descriptor: int, cold_modules: dict[str, ModuleType], cold_kb:
         if jail:
             jail.close()
         os._exit(0)
+
+
+def _import_ahead() -> None:
+    """What it most likely needs. One that was started ahead has nothing else to do yet."""
+    if sys.platform == "linux":
+        try:  # noqa: SIM105
+            from . import namespaces, spawn  # noqa: F401
+        except ImportError:
+            pass  # it is reported if it matters
 
 
 def _open_jail(setup: wire.Message, channel: _socket.socket) -> Jail:
@@ -106,7 +117,9 @@ def _own_kb() -> int:
 
 
 class _Launcher:
-    def __init__(self, channel: _socket.socket, jail: Jail, warm: WarmPython | None) -> None:
+    def __init__(
+        self, channel: _socket.socket, jail: Jail, spawner: Spawner | None, warm: WarmPython | None
+    ) -> None:
         self._channel = channel
         self._jail = jail
         self._warm = warm
@@ -115,13 +128,11 @@ class _Launcher:
         self._hard_limits: dict[int, int] = {}
         self._idle_kb: int | None = None
         self._prepared: object = None
-        self._spawner = None if warm or jail.needs_fork else _spawner()
+        self._spawner = spawner
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         if not warm:  # Python ignores these two, and a program would inherit that
             _signal.signal(_signal.SIGXFSZ, _signal.SIG_DFL)
             _signal.signal(_signal.SIGPIPE, lambda *_: None)  # exec resets a handler
-        gc.collect()
-        gc.freeze()  # a collection in the child would copy every page
 
     def run(self, job: wire.Message, streams: tuple[int, ...]) -> wire.Message:
         try:
@@ -158,12 +169,17 @@ class _Launcher:
         self._folder = folder
         self._environment = {"HOME": folder, "TMPDIR": temporary, **job["environment"]}
         self._limits = self._resource_limits(job)
+        self._set_up: Callable[[], None] | None = None
+        if self._spawner:
+            steps = self._spawner.setting_up(streams, self._limits, confinement, folder)
+            if self._warm:
+                self._set_up = self._spawner.in_one_call(steps)
+            else:
+                self._is_planned = self._spawner.plan(steps, job["argv"], self._environment)
         if self._warm:
             self._warm.prepare(job["argv"], self._environment)
-        elif self._spawner:
-            self._is_planned = self._spawner.plan(
-                streams, self._limits, confinement, folder, job["argv"], self._environment
-            )
+            gc.collect()
+            gc.freeze()  # a collection in the child would copy every page
         self._prepared = job, streams, confinement
 
     def _fork(self, job: wire.Message, streams: tuple[int, ...]) -> int:
@@ -172,19 +188,11 @@ class _Launcher:
         if pid:
             return pid
         try:
-            os.setsid()
-            for target, stream in enumerate(streams):
-                os.dup2(stream, target)
             argv = job["argv"]
-            for which, value in self._limits:
-                try:
-                    resource.setrlimit(which, value)
-                except (ValueError, OSError):
-                    if which != resource.RLIMIT_STACK:
-                        raise
-                    argv = _through_shell(argv, value[0])
-            self._jail.enter(job["sockets"])
-            os.chdir(self._folder)
+            if self._set_up:
+                self._set_up()
+            else:
+                argv = self._set_up_step_by_step(job, streams)
             if self._warm:
                 self._warm.become(job["warm_code"], _MOST_DESCRIPTORS)
             for stream in streams:
@@ -194,6 +202,23 @@ class _Launcher:
             os.write(self._failure_report, f"cannot start {job['argv'][0]}: {error}".encode(errors="replace"))
         finally:
             os._exit(_COULD_NOT_START)
+
+    def _set_up_step_by_step(self, job: wire.Message, streams: tuple[int, ...]) -> tuple[str, ...]:
+        """As `Spawner.setting_up` has it, in plain POSIX. Returns the command."""
+        os.setsid()
+        for target, stream in enumerate(streams):
+            os.dup2(stream, target)
+        argv: tuple[str, ...] = job["argv"]
+        for which, value in self._limits:
+            try:
+                resource.setrlimit(which, value)
+            except (ValueError, OSError):
+                if which != resource.RLIMIT_STACK:
+                    raise
+                argv = _through_shell(argv, value[0])
+        self._jail.enter(job["sockets"])
+        os.chdir(self._folder)
+        return argv
 
     def _watch(self, pid: int, job: wire.Message, streams: tuple[int, ...], floor_kb: int) -> wire.Message:
         if job["owns_stdout"]:

@@ -19,7 +19,8 @@ if TYPE_CHECKING:
 
 _Function: Any = type(lambda: None)
 _FLUSH_FAILED = 120  # Python's own status for it
-_FINALISED_UNSEEN = {_io.BytesIO, _io.StringIO}
+# Nobody sees the first two finalised. The others have no finaliser, and asking them would copy pages.
+_NEED_NO_SHUTDOWN = {_io.BytesIO, _io.StringIO, tuple, list, dict, set, _Function}
 
 
 class WarmPython:
@@ -130,7 +131,7 @@ def _finish(status: int, shut_down: Callable[[int], object]) -> int:
         _signal.signal(-status, _signal.SIG_DFL)
         os.kill(os.getpid(), -status)
     # Only the program's objects are listed: the launcher's are frozen.
-    if any(hasattr(kind, "__del__") for kind in set(map(type, gc.get_objects())) - _FINALISED_UNSEEN):
+    if any(hasattr(kind, "__del__") for kind in set(map(type, gc.get_objects())) - _NEED_NO_SHUTDOWN):
         gc.unfreeze()
         shut_down(status)  # the order of finalisers decides what open files still write
     sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__

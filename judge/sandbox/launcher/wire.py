@@ -6,6 +6,7 @@ import _socket
 import marshal
 import os
 import struct
+import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,6 +18,7 @@ STOP: Message = {}  # ends the job that is running, if one is
 AGAIN: Message = {"again": True}  # the last job once more, on new streams
 READY: Message = {"ready": True}  # a warm launcher has set itself up
 _LENGTH = struct.Struct("I")
+_RECEIVING = _socket.MSG_WAITALL | (0x40000000 if sys.platform == "linux" else 0)  # MSG_CMSG_CLOEXEC
 _MARSHAL_VERSION = 4  # read by every Python 3
 
 
@@ -40,7 +42,7 @@ def let_go(descriptor: int) -> None:
 def receive(channel: _socket.socket) -> tuple[Message, tuple[int, ...]]:
     """The next message; EOFError once the other side is gone."""
     try:
-        header, attached, _, _ = channel.recvmsg(_LENGTH.size, 64, _socket.MSG_WAITALL)
+        header, attached, _, _ = channel.recvmsg(_LENGTH.size, 64, _RECEIVING)
         (remaining,) = _LENGTH.unpack(header)
         body = b""
         while remaining:

@@ -23,6 +23,7 @@ _INSTALLED = (
 _SYSTEM_PATH = ("/usr/local/bin", "/usr/bin", "/bin")
 _LOADER_VARIABLES = ("LD_LIBRARY_PATH", "LIBRARY_PATH", "DYLD_LIBRARY_PATH")  # a toolchain may need them
 _ANSWER_SECONDS = 30
+_USUAL_VERSION = ("{tool}", "--version")
 
 
 class MissingToolchain(Exception):
@@ -86,10 +87,7 @@ def find_toolchain(language: Language, answers: Answers) -> Toolchain:
             loaded += named
     version = next((line for line in lines if not re.match(r"/|[A-Z_]+=", line)), "")
     if not version:
-        if language.version:
-            asked = _recall_or_ask(language, language.version, tool, answers)
-        else:  # an added language's tool need not know this flag
-            asked = _ask(language, ("{tool}", "--version"), tool, must_succeed=False)
+        asked = _recall_or_ask(language, language.version or _USUAL_VERSION, tool, answers)
         version = next((line for line in asked if not line.startswith("Picked up")), language.tool)
     programs = {"{tool}": tool}
     beside = os.path.dirname(os.path.realpath(tool))
@@ -119,9 +117,11 @@ def _which(language: Language, name: str, first_folder: str | None = None) -> st
 
 
 def _recall_or_ask(language: Language, command: Command, tool: str, answers: Answers) -> list[str]:
-    """A JVM or Node is slow to tell its version. A shim is asked each time: it may lead elsewhere by now."""
+    """Starting a tool to ask it takes time. A shim is asked each time: it may lead elsewhere by now."""
     real = os.path.realpath(tool)
-    if command[0] != "{tool}" or os.path.basename(real) != os.path.basename(tool) or not _is_elf(real):
+    # Debian links g++ to x86_64-linux-gnu-g++-12; a link to a shim such as ccache has another name.
+    is_itself = f"-{os.path.basename(tool)}-" in f"-{os.path.basename(real)}-"
+    if command[0] != "{tool}" or not is_itself or not _is_elf(real):
         return _ask(language, command, tool)
     status = os.stat(real)
     identity = "toolchain", command, real, status.st_ino, status.st_size, status.st_ctime_ns
@@ -141,7 +141,7 @@ def _is_elf(program: str) -> bool:
     return False
 
 
-def _ask(language: Language, command: Command, tool: str, must_succeed: bool = True) -> list[str]:
+def _ask(language: Language, command: Command, tool: str) -> list[str]:
     """Runs in the user's own environment, where shims such as pyenv's find their settings."""
     load = os.getloadavg()[0] / (os.cpu_count() or 1)
     try:
@@ -153,7 +153,7 @@ def _ask(language: Language, command: Command, tool: str, must_succeed: bool = T
             env={**os.environ, "PYTHONSAFEPATH": "", "PYTHONPATH": ""},  # as programs will have them
         )
         lines = os.fsdecode(done.stdout or done.stderr).strip().splitlines()
-        if done.returncode == 0 or not must_succeed:
+        if done.returncode == 0 or command is _USUAL_VERSION:  # an added language's tool need not know it
             return lines if done.returncode == 0 else []
         reason = (os.fsdecode(done.stderr).strip().splitlines() or [f"status {done.returncode}"])[0]
     except subprocess.TimeoutExpired as error:

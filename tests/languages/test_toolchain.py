@@ -41,6 +41,12 @@ def test_only_a_program_that_locates_itself_is_remembered(find, tmp_path):
         assert [find(locate=command), find(locate=command)] == [("v1", True), ("v1", is_asked_again)]
 
 
+def test_a_link_to_a_versioned_name_is_no_shim(find, tmp_path):
+    (tmp_path / "tool").rename(tmp_path / "x86_64-linux-gnu-tool-12")
+    (tmp_path / "tool").symlink_to("x86_64-linux-gnu-tool-12")
+    assert [find(version="echo v1"), find(version="echo v1")] == [("v1", True), ("v1", False)]
+
+
 def test_shims_are_asked_each_time(find, tmp_path):
     (tmp_path / "link").symlink_to("tool")
     (tmp_path / "script").write_text('#!/bin/sh\nexec /bin/sh "$@"\n')

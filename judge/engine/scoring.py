@@ -47,9 +47,9 @@ class Scoreboard:
         failures.sort(key=lambda test: test.verdict != Verdict.JE)  # a broken test is never passed over
         result = replace(result, verdict=Verdict.AC, tests=tuple(self.tests))
         if failures:
-            result = replace(
-                result, verdict=failures[0].verdict, message="\n".join(hints) or failures[0].message
-            )
+            verdict = failures[0].verdict
+            hint = "" if verdict == Verdict.JE else "\n".join(hints)  # they are about the solution
+            result = replace(result, verdict=verdict, message=hint or failures[0].message)
         return self.scored(result)
 
     def scored(self, result: Result) -> Result:

@@ -66,19 +66,25 @@ class Engine:
         self.listener = listener
         self.jobs = options.jobs or _cores()
         self.store = store or Store.default()
-        self.languages = _languages(self.store, workspace.root, heed_shell=options.flags is not None)
+        # The pool's tasks run programs and never wait for the pool. The drivers do nothing but wait for it.
+        self.pool: Executor = ThreadPoolExecutor(self.jobs)
+        self.drivers: Executor = ThreadPoolExecutor(self.jobs + 1)
         self._lease = Lease(self.store)
         roots = [root for root in (BUNDLED_ROOT, workspace.root) if root]
         hidden = [root / part for root in roots for part in ("problems", "solutions", "testdata")]
         self._view = view = LibraryView(map(str, (Path(judge.__file__).parent, self.store.root, *hidden)))
         view.hide_all_but_code(map(str, roots))
         self._concealed: Once[None] = Once()
-        self.sandbox = Sandbox(options.isolation, self.store.drafts, view, most_idle=3 * self.jobs)
+        opening = self.pool.submit(Sandbox, options.isolation, self.store.drafts, view, 3 * self.jobs)
+        try:  # while the isolation is tried
+            self.languages = _languages(self.store, workspace.root, heed_shell=options.flags is not None)
+            self.sandbox = opening.result()
+        except BaseException:
+            if not opening.exception():
+                opening.result().close()
+            raise
         self.builder = Builder(self.sandbox, view, self.store, listener)
         self.runner = Runner(self.sandbox, self.store, options.cold)
-        # The pool's tasks run programs and never wait for the pool. The drivers do nothing but wait for it.
-        self.pool: Executor = ThreadPoolExecutor(self.jobs)
-        self.drivers: Executor = ThreadPoolExecutor(self.jobs + 1)
         self.results = ResultCache(
             self.store,
             self.languages,
@@ -204,9 +210,9 @@ class Engine:
         """Hides its tests from builds and runs, even where they lie in a library's folder."""
 
         def hide() -> None:
-            answers = [test.answer for test in problem.tests if test.answer != NO_ANSWER]
-            self._view.hide_all_but_code(map(str, {problem.folder, *(answer.parent for answer in answers)}))
-            self._view.hide(map(str, filter(os.path.islink, answers)))
+            answers = {str(test.answer) for test in problem.tests} - {str(NO_ANSWER)}
+            self._view.hide_all_but_code({str(problem.folder), *map(os.path.dirname, answers)})
+            self._view.hide(filter(os.path.islink, answers))
 
         self._concealed.get((problem.folder, len(problem.tests), problem.tests[:1]), hide)
 
@@ -236,8 +242,10 @@ class Engine:
 
     def judge_cached(self, problem: Problem, solution: Submitted, blank: Result) -> Result:
         """`judge_source`, for the tests whose results the cache lacks."""
+        self.pool.submit(self.is_installed, solution.language)  # its tool answers while files are hashed
         self.conceal(problem)
         try:
+            self.results.keys(problem)
             key = self.results.key(problem, solution, blank)
             whole, known = self.results.replay(key, problem, solution, blank, self.options.all_tests)
         except (MissingToolchain, OSError):  # building or running will report it
@@ -270,7 +278,7 @@ class Engine:
 
         ahead = min(self.jobs, 1 + len(problem.tests) // 50)  # so that their launchers start side by side
         try:
-            for result in in_order(start, problem.tests, 4 * self.jobs, ahead):
+            for result in in_order(start, problem.tests, 8 * self.jobs, ahead, in_batches=True):
                 if result and board.wants(result.name):  # so that running ahead changes no report
                     board.add(result)
                     self.listener(Tested(blank.solution, len(board.tests), len(problem.tests)))

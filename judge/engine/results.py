@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
@@ -76,8 +75,7 @@ class _Record(Struct):
     headers: str | None = ""  # their state, which is known only after a build and so is no part of the key
 
 
-@dataclass
-class ResultCache:
+class ResultCache(Struct, dict=True):
     store: Store
     languages: Languages
     toolchain: Callable[[Language], object]  # tells one version from another; raises MissingToolchain
@@ -107,8 +105,8 @@ class ResultCache:
 
     def key(self, problem: Problem, solution: Submitted, blank: Result) -> str:
         """The record's key and then, if a compiler reports what it read, a blank and the build's."""
-        toolchain = self.toolchain(solution.language)
-        key = key_of(code_fingerprint(), solution, toolchain, blank.limits, self.rules(problem), self.manner)
+        code, toolchain = code_fingerprint(), self.toolchain(solution.language)
+        key = key_of(code, solution, toolchain, blank.limits, self.rules(problem), self.manner)
         if self.builder and solution.language.is_c_family:
             return f"{key} {self.builder.plan(*astuple(solution)).key}"
         return key
@@ -130,7 +128,7 @@ class ResultCache:
         earlier = self._at_start.get(key, lambda: frozenset(record.tests))
         known = {
             name: replace(record.tests[test], name=name, cached=test in earlier)
-            for name, test in self._keys(problem).items()
+            for name, test in self.keys(problem).items()
             if test in record.tests
         }
         for test in problem.tests:
@@ -145,7 +143,7 @@ class ResultCache:
         if result.verdict == Verdict.CE and _is_kept(result.verdict, result.message):
             self._write(key, _Record(compile_error=result.message))
         elif new:
-            keys = self._keys(problem)
+            keys = self.keys(problem)
             tests = self._read(key, None).tests | {keys[test.name]: test for test in new}
             self._write(key, _Record(tests))
 
@@ -170,7 +168,9 @@ class ResultCache:
             record.tests = {key: test for key, test in record.tests.items() if _is_clear(test, clear_of)}
         return record
 
-    def _keys(self, problem: Problem) -> dict[str, str]:
+    def keys(self, problem: Problem) -> dict[str, str]:
+        """Each test's, by its name."""
+
         def keys() -> dict[str, str]:
             points = test_points(problem.groups, problem.tests)  # a checker may give a share of them
             names = [

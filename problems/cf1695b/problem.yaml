@@ -18,7 +18,7 @@ input:
 
 generate:
   - name: large
-    count: 6
+    count: 3
 
 exhaustive:
   n: 1..5

@@ -13,6 +13,10 @@ input:
     n: 1..2000
     m: 1..2000
 
+generate:
+  - name: large
+    count: 3
+
 exhaustive:
   n: 1..40
   m: 1..40

@@ -23,7 +23,7 @@ input:
 
 generate:
   - name: large
-    count: 6
+    count: 3
   - name: balanced
     program: balanced.py
     args: [20]

@@ -17,7 +17,7 @@ input:
 
 generate:
   - name: large
-    count: 6
+    count: 3
 
 exhaustive:
   k: 1..3

@@ -17,6 +17,8 @@ input:
     b: 0..10^9
 
 generate:
+  - name: large
+    count: 3
   - name: cold
     count: 2
     program: cold_pairs.py

@@ -1,4 +1,4 @@
-"""Writes styled lines to a terminal through rich, and plain ones to a pipe without loading it."""
+"""Writes styled lines to a terminal, and plain ones to a pipe."""
 
 import os
 import re
@@ -9,8 +9,11 @@ from typing import TextIO
 from judge.model import Diagnostic
 from judge.report.text import visible, wrap
 
-Span = tuple[str, str]  # text, and a rich style
+Span = tuple[str, str]  # text, and a style such as "bold red"
 Line = list[Span]
+_CODES = {"bold": 1, "dim": 2, "italic": 3, "reverse": 7} | {
+    colour: code for code, colour in enumerate(["red", "green", "yellow", "blue", "magenta", "cyan"], 31)
+}
 
 
 def write_quietly(stream: TextIO, text: str | bytes) -> None:
@@ -60,25 +63,22 @@ class Screen:
     def show(self, lines: Iterable[Line]) -> None:
         cleaned = [[(self.safe(text), style) for text, style in line] for line in lines]
         if cleaned:
-            text = self._styled(cleaned) if self.styled else _plain(cleaned)
+            text = _styled(cleaned) if self.styled else _plain(cleaned)
             write_quietly(self.stream, without_commands(text))
 
     def say(self, *lines: str) -> None:
         """Unstyled and unwrapped."""
         self.show([(line, "")] for line in lines)
 
-    def _styled(self, lines: list[Line]) -> str:
-        from rich.console import Console
-        from rich.segment import Segment, Segments
-        from rich.style import Style
 
-        console = Console(file=self.stream, force_terminal=True)
-        segments = [
-            Segment(text, Style.parse(style)) for line in lines for text, style in [*line, ("\n", "")]
-        ]
-        with console.capture() as capture:
-            console.print(Segments(segments), crop=False)
-        return capture.get()
+def _styled(lines: list[Line]) -> str:
+    """Not through rich, whose import would be a fifth of a short command's time."""
+
+    def painted(text: str, style: str) -> str:
+        codes = ";".join(str(_CODES[word]) for word in style.split())
+        return f"\x1b[{codes}m{text}\x1b[0m" if text and codes else text
+
+    return "".join("".join(painted(*span) for span in line) + "\n" for line in lines)
 
 
 def _plain(lines: list[Line]) -> str:

@@ -7,12 +7,11 @@ from typing import Any
 
 import yaml
 
-from judge.model import MB, ProblemError
+from judge.model import ProblemError
+from judge.parsing.phrases import megabytes
 from judge.parsing.spelling import quoted
-from judge.parsing.text import read_text
-from judge.parsing.tree import Node
+from judge.parsing.tree import MAX_BYTES, Node
 
-MAX_BYTES = MB
 MAX_DEPTH = 32
 MAX_VALUES = 50_000
 
@@ -20,10 +19,6 @@ _TOO_DEEP = f"this is nested over the limit of {MAX_DEPTH} levels"
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _LINE_BREAK = re.compile("[\n\r\x85\u2028\u2029]")
 _ENTRY = re.compile(r"( *)([A-Za-z_][\w+ -]{0,40})(?:：|:(?!//))\s*(.*)")
-
-
-def read_nodes(path: Path) -> Node:
-    return parse_nodes(read_text(path, MAX_BYTES, "YAML file"), path)
 
 
 def parse_nodes(text: str, path: Path) -> Node:
@@ -172,7 +167,7 @@ class _Composer:
             values += child.values
             characters += child.characters
             if values > MAX_VALUES or characters > MAX_BYTES:
-                limit = f"{MAX_VALUES} values or {MAX_BYTES // MB} MB"
+                limit = f"{MAX_VALUES} values or {megabytes(MAX_BYTES)}"
                 raise ProblemError(
                     f"with its aliases written out, this is over the limit of {limit}", self.path, line
                 )

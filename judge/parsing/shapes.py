@@ -9,7 +9,9 @@ from typing import Any, Generic, NamedTuple, Self, TypeVar
 
 from msgspec.structs import replace
 
+from judge.parsing import tree
 from judge.parsing.spelling import quoted, squeezed, suggestion
+from judge.parsing.text import read_text
 from judge.parsing.tree import Kind, Node
 
 T = TypeVar("T")
@@ -50,10 +52,8 @@ class Shape(ABC, Generic[T]):
     def _schema(self) -> Schema: ...
 
 
-def read_yaml(path: Path, shape: Shape[T]) -> T:
-    from judge.parsing.nodes import read_nodes  # PyYAML is slow to import
-
-    return shape.read(read_nodes(path), "this file")
+def read_yaml(path: Path, shape: Shape[T], parse: Callable[[str, Path], Node] = tree.parse) -> T:
+    return shape.read(parse(read_text(path, tree.MAX_BYTES, "YAML file"), path), "this file")
 
 
 class Scalar(Shape[T]):

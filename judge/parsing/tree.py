@@ -5,8 +5,9 @@ from typing import Literal
 
 from msgspec import Struct
 
-from judge.model import ProblemError
+from judge.model import MB, ProblemError
 
+MAX_BYTES = MB
 Kind = Literal["text", "list", "mapping"]
 
 
@@ -30,3 +31,9 @@ class Node(Struct, frozen=True):
 
     def error(self, message: str) -> ProblemError:
         return ProblemError(message, self.file, self.line)
+
+
+def parse(text: str, path: Path) -> Node:
+    from judge.parsing.nodes import parse_nodes  # PyYAML is slow to import
+
+    return parse_nodes(text, path)

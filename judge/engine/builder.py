@@ -8,15 +8,15 @@ from contextlib import suppress
 from copy import copy
 from functools import partial
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from msgspec.structs import replace
 
 from judge.cache import Store, key_of, remove
-from judge.engine.compiler import CompileError as CompileError
-from judge.engine.compiler import Compiler
 from judge.engine.dependencies import Dependencies
+from judge.engine.diagnostics import CompileError as CompileError
 from judge.engine.once import Once
+from judge.engine.precompiled import PrecompiledHeaders
 from judge.engine.scripts import relocate
 from judge.languages.definitions import Language
 from judge.languages.folder import SCRIPT
@@ -28,6 +28,9 @@ from judge.model import Listener, Working
 from judge.sandbox import Sandbox
 from judge.sandbox.job import SandboxError
 from judge.sandbox.libraries import LibraryView
+
+if TYPE_CHECKING:
+    from judge.engine.compiler import Compiler
 
 _MESSAGE_LENGTH = 16 << 10
 _DEVICE_INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*["<][./]*/dev/\w+[">]', re.MULTILINE)
@@ -41,8 +44,14 @@ class Builder:
         self._view = view
         self._store = store
         self._listener = listener
-        self._compiler = Compiler(sandbox, store, listener)
-        self.headers = self._compiler.headers
+        self.headers = PrecompiledHeaders(store)
+
+        def compiler() -> "Compiler":
+            from judge.engine.compiler import Compiler  # most commands find their builds in the cache
+
+            return Compiler(sandbox, store, listener, self.headers)
+
+        self._compiler = partial(Once["Compiler"]().get, None, compiler)
         self.dependencies = Dependencies(store, view)
         self._installations: Once[Toolchain] = Once()
         self._toolchains: Once[Toolchain] = Once()
@@ -131,7 +140,7 @@ class Builder:
                 relocate(draft, draft)
             state, started_ns = "", time.time_ns()
             if program.language.build:
-                read, failure = self._compiler.compile(program, draft)
+                read, failure = self._compiler().compile(program, draft)
                 if program.language.is_c_family:
                     if failure or read is None:  # a compiler that gave up may not have said all
                         read = [*(read or ()), *self.dependencies.files(program.toolchain.libraries.headers)]

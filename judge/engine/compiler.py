@@ -13,10 +13,12 @@ from judge.cache import Store
 from judge.engine import linking
 from judge.engine.causes import inherited_limits
 from judge.engine.dependencies import reporting, take_report
+from judge.engine.diagnostics import WARNINGS_FILE, wants_warnings
+from judge.engine.diagnostics import CompileError as CompileError
+from judge.engine.diagnostics import warnings_of as warnings_of
 from judge.engine.prebuilt import Prebuilt
 from judge.engine.precompiled import PrecompiledHeaders, sources_of
 from judge.engine.verdict import describe_ending
-from judge.languages.definitions import Language
 from judge.languages.flags import Command, searching_from, with_flags, without
 from judge.languages.program import Program
 from judge.model import MB, Limits, Listener, Working
@@ -37,16 +39,6 @@ _NO_MEMORY = re.compile(
     "|Could not (?:reserve|allocate)|insufficient memory|failed to reserve"
 )
 _LINKER_FAULT = re.compile(r"\bld\b|collect2|linker|-static|judge_support|error: treating .c. input")
-_WARNING_FLAG = re.compile(r"-W(?!no-|[alp],)|--?pedantic|-Xlint|--warn")
-_WARNINGS = "judge.warnings"
-
-
-class CompileError(Exception):
-    """The source's fault. Its message is for the author."""
-
-    def __init__(self, message: str, log: str = "") -> None:
-        super().__init__(message)
-        self.log = log  # all that the compiler said, of which the message has the start
 
 
 class _Attempt(Struct, frozen=True):
@@ -56,12 +48,14 @@ class _Attempt(Struct, frozen=True):
 
 
 class Compiler:
-    def __init__(self, sandbox: Sandbox, store: Store, listener: Listener) -> None:
+    def __init__(
+        self, sandbox: Sandbox, store: Store, listener: Listener, headers: PrecompiledHeaders
+    ) -> None:
         self._sandbox = sandbox
         self._store = store
         self._listener = listener
         self._prebuilt = Prebuilt(store)
-        self.headers = PrecompiledHeaders(store)
+        self._headers = headers
 
     def compile(self, program: Program, folder: Path) -> tuple[list[str] | None, str]:
         """The files that the compiler read, if it says, and its message if it failed."""
@@ -75,7 +69,7 @@ class Compiler:
         if (read := take_report(folder)) is not None:
             read += attempt.precompiled
         if attempt.facts.succeeded and attempt.message and wants_warnings(language):
-            (folder / _WARNINGS).write_text(attempt.message, encoding="utf-8")
+            (folder / WARNINGS_FILE).write_text(attempt.message, encoding="utf-8")
         return read, "" if attempt.facts.succeeded else self._failure(program, attempt, folder)
 
     def _link(self, program: Program, fallback: Command, folder: Path, shared: list[str]) -> _Attempt:
@@ -84,7 +78,7 @@ class Compiler:
         def attempt(flags: Command) -> _Attempt:
             words = with_flags(language.build, flags, fallback, language.flags)
             words = searching_from(words, os.path.dirname(program.source.main))
-            return self.headers.compile(
+            return self._headers.compile(
                 program, partial(self._run_with_headers, program, words, folder, shared)
             )
 
@@ -150,22 +144,6 @@ class Compiler:
             facts = self._sandbox.run(job, [nothing.descriptor, log.descriptor, log.descriptor])
             message = log.head(limits.output_bytes).decode(errors="backslashreplace").strip()
         return _Attempt(facts, message.replace(f"{folder}/", ""))
-
-
-def wants_warnings(language: Language) -> bool:
-    """Whether the user's own flags ask for some."""
-    return any(map(_WARNING_FLAG.match, language.flags))
-
-
-def warnings_of(built: Program) -> str:
-    """What the compiler said, if `wants_warnings`."""
-    try:
-        said = (built.folder / _WARNINGS).read_text(encoding="utf-8")
-    except FileNotFoundError:
-        return ""
-    for name in built.language.support_files:
-        said = re.sub(rf"(?m)^{re.escape(name)}:.*(\n .*)*\n?", "", said)
-    return built.in_users_terms(said)
 
 
 def _starved(program: Program, attempt: _Attempt) -> str:

@@ -7,9 +7,7 @@ from contextlib import contextmanager
 
 from msgspec.structs import replace
 
-from judge.commands.check.exhaustive import check_against_rules, unsearched
 from judge.commands.check.margins import margin_warnings
-from judge.commands.check.timing import timings
 from judge.engine import Engine
 from judge.model import (
     Agreement,
@@ -28,7 +26,6 @@ from judge.model import (
 from judge.problem.groups import check_membership
 from judge.problem.record import Problem
 from judge.shrink.explained import judge_and_explain
-from judge.testgen.checker_probe import probe_checker
 from judge.testgen.generated import check_lock
 from judge.testgen.prepared import PreparedProblem
 from judge.testgen.reference import ReferenceFails, ToolchainNeeded
@@ -55,6 +52,8 @@ def check(engine: Engine, names: list[str], *, raise_errors: bool = False, timin
     findings.await_searches()
     found: list[Timing] = []
     for problem in problems if timing else ():
+        from judge.commands.check.timing import timings
+
         engine.listener(Working(f"timing the solutions of {problem.id}"))
         found += timings(engine, problem, [it for it in findings.results if it[1].problem == problem.id])
     return replace(findings.report(), timing=tuple(found))
@@ -93,9 +92,13 @@ def _begin(prepared: PreparedProblem, findings: "_Findings") -> tuple[Problem, l
     if not solutions and prepared.reference_path:
         solutions = [Solution(prepared.reference_path, is_reference=True)]
     problem = _checked(prepared, solutions, findings)
-    findings.warnings += [*prepared.warnings, *unsearched(problem)]
-    if problem.exhaustive:
-        findings.searches.append(engine.drivers.submit(check_against_rules, prepared))
+    findings.warnings += prepared.warnings
+    if problem.exhaustive or (problem.folder / "rules.py").exists():
+        from judge.commands.check.exhaustive import check_against_rules, unsearched
+
+        findings.warnings += unsearched(problem)
+        if problem.exhaustive:
+            findings.searches.append(engine.drivers.submit(check_against_rules, prepared))
     if not solutions:
         message = f"no solution verifies this problem's tests; add solutions/{problem.id}/reference.py"
         findings.warnings.append(diagnostic(message, problem.folder))
@@ -111,8 +114,11 @@ def _checked(prepared: PreparedProblem, solutions: list[Solution], findings: "_F
     """Validated, and with its generated tests. If those cannot be had, the stored ones are still judged."""
     problem = prepared.problem
     prepared.validate()
-    with findings.noting_errors():
-        findings.warnings += probe_checker(prepared)
+    if problem.checker:
+        from judge.testgen.checker_probe import probe_checker
+
+        with findings.noting_errors():
+            findings.warnings += probe_checker(prepared)
     is_whole = False
     with findings.noting_errors():
         try:

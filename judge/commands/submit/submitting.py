@@ -6,8 +6,8 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from judge.engine import Engine
-from judge.engine.compiler import CompileError, wants_warnings, warnings_of
 from judge.engine.debugging import with_crash_line
+from judge.engine.diagnostics import CompileError, wants_warnings, warnings_of
 from judge.model import (
     Diagnostic,
     Judged,

@@ -42,7 +42,12 @@ class Interaction:
         self._patience = programs.limits(interactor).seconds
 
     def run(
-        self, assess: Assess, cancellation: Cancellation, extra_seconds: float = 0, heeds_closing: bool = True
+        self,
+        assess: Assess,
+        cancellation: Cancellation,
+        extra_seconds: float = 0,
+        heeds_closing: bool = True,
+        is_paced: bool = False,
     ) -> TestResult:
         """The run that `assess` gets has, as its output, the file that a testlib interactor writes."""
         programs, limits = self._programs, self._limits
@@ -55,20 +60,21 @@ class Interaction:
             programs.store.draft_folder() if self._program.source.data else nullcontext() as own,
         ):
             job = working_in(job, own, put_all(own, self._program.source.data)) if own else job
-            outlasting = wall + 2 * self._patience
+            timeout = self._patience * (2 if is_paced else 1)
+            outlasting = wall + timeout + self._patience
             job = replace(job, wall_seconds=wall)
             other = replace(other, limits=replace(other.limits, seconds=outlasting))
             other = replace(other, wall_seconds=outlasting + job.patience)
             relay = Relay(
                 Party(job, stderr, SOLUTION),
-                Party(other, log, INTERACTOR),
+                Party(other, log, INTERACTOR, is_paced),
                 heeds_closing,
             )
             relay.run(
                 programs.sandbox,
                 lambda facts: run_verdict(facts, limits, False) != Verdict.AC,
                 lambda facts: self._is_content(self._ruling(folder, facts, log)),
-                self._patience,
+                timeout,
                 cancellation,
             )
             if extra_seconds and self._was_kept_waiting(relay):
@@ -80,10 +86,18 @@ class Interaction:
                 extra_seconds = self._patience
             elif self._may_hide_a_failure(relay, result):
                 heeds_closing = False
+            elif not is_paced and self._may_be_slow(relay, result):
+                is_paced = True
             else:
                 with Stream.holding(chunks_left(folder / OUTPUT)) as output:
                     return assess(Run(result, output))
-        return self.run(assess, cancellation, extra_seconds, heeds_closing)
+        return self.run(assess, cancellation, extra_seconds, heeds_closing, is_paced)
+
+    @staticmethod
+    def _may_be_slow(relay: Relay, result: TestResult) -> bool:
+        """Whether an interactor that seems to hang may only be working through what it has buffered."""
+        is_unfinished = relay.interactor.outcome.result() is None
+        return result.verdict == Verdict.JE and is_unfinished and relay.solution.said_bytes > 0
 
     def _may_hide_a_failure(self, relay: Relay, result: TestResult) -> bool:
         """Whether the end-of-file that the interactor objects to may have come from the solution's crash."""

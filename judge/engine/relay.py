@@ -29,13 +29,18 @@ _CHUNK, _MOST_HELD = 1 << 16, MB
 _LOOK_MS = 2
 _PARTING_SECONDS = 0.2  # for a rejected solution to end by itself, which only gets it its time and memory
 _CATCHING_UP_SECONDS = 10
+_PROMPT_SECONDS = 0.05
 _CLOSING_MS = 50  # a stdout that closes this long before the program ends was closed on purpose
 
 
 class Party:
-    """One program, and the relay's ends of its pipes. Its own end of stdin stays open here too."""
+    """One program, and the relay's ends of its pipes. Its own end of stdin stays open here too.
 
-    def __init__(self, job: Job, stderr: Stream, mark: str) -> None:
+    A program that is slow to get through its input buffer looks like one that hangs. So a paced one gets
+    its input in portions, each once it has taken the last. They double while it takes them promptly.
+    """
+
+    def __init__(self, job: Job, stderr: Stream, mark: str, is_paced: bool = False) -> None:
         self.job, self.stderr, self.mark = replace(job, owns_stdout=True), stderr, mark
         self.stop = Cancellation()
         self.outcome: Future[Facts | None] = Future()  # None: it was stopped
@@ -44,6 +49,9 @@ class Party:
         self.said_bytes = 0
         self.was_given_end = False
         self.held = bytearray()  # on its way to this program
+        self.is_paced = is_paced
+        self.served_at = 0.0  # when it got its latest portion
+        self._portion = 1
         self._open: list[int] = []
         self._thread: threading.Thread | None = None
 
@@ -68,10 +76,24 @@ class Party:
         self._thread = threading.Thread(target=run)
         self._thread.start()
 
+    def serve(self) -> None:
+        """Passes on what it can of `held`."""
+        if self.is_paced:
+            if not self._is_pipe_empty():
+                return
+            if len(self.held) > self._portion and time.monotonic() < self.served_at + _PROMPT_SECONDS:
+                self._portion = min(2 * self._portion, _CHUNK)
+            self.served_at = time.monotonic()
+        with suppress(BlockingIOError):
+            del self.held[: os.write(self.inlet, self.held[: self._portion] if self.is_paced else self.held)]
+
     def has_read_all(self) -> bool:
+        return not self.held and self._is_pipe_empty()
+
+    def _is_pipe_empty(self) -> bool:
         unread = select.poll()
         unread.register(self._stdin, select.POLLIN)
-        return not self.held and not unread.poll(0)
+        return not unread.poll(0)
 
     @property
     def unread_bytes(self) -> int:
@@ -105,7 +127,7 @@ class Relay:
         self.transcript = Transcript()
         self.last_word_at = time.monotonic()
         self.interactor_was_waiting = False
-        self.is_swamped = False  # the interactor was still far behind the solution when it was stopped
+        self.is_swamped = False  # the interactor was stopped while it worked through the solution's output
 
     def run(
         self,
@@ -135,7 +157,8 @@ class Relay:
                 self._drain(timeout)
             else:
                 self._await_exit(interactor, timeout)
-            self.is_swamped = not interactor.ended_at and self._is_far_behind()
+            is_reading = bool(interactor.held) and time.monotonic() < interactor.served_at + timeout / 2
+            self.is_swamped = not interactor.ended_at and (is_reading or self._is_far_behind())
         if cancellation.requested:
             raise Cancelled
 
@@ -146,7 +169,11 @@ class Relay:
     def _is_far_behind(self) -> bool:
         """It has begun to read, and has more left than it has got through."""
         unread = self.interactor.unread_bytes
-        return unread >= _CHUNK and 0 < self.solution.said_bytes - unread < unread
+        return (
+            not self.interactor.is_paced
+            and unread >= _CHUNK
+            and 0 < self.solution.said_bytes - unread < unread
+        )
 
     def _pass_closing_on(self) -> None:
         closed_at = self.solution.closed_at
@@ -185,7 +212,9 @@ class Relay:
                 waiting.register(party.bell, select.POLLIN)
                 if len(other.held) < _MOST_HELD and not party.closed_at:
                     waiting.register(party.outlet, select.POLLIN)
-                if party.held:
+                if party.held and party.is_paced:
+                    timeout_ms = _LOOK_MS
+                elif party.held:
                     waiting.register(party.inlet, select.POLLOUT)
         ready = dict(waiting.poll(timeout_ms))
         for party, other in pairs:
@@ -197,8 +226,7 @@ class Relay:
                 self._listen(party, other)
         for party, _ in pairs:
             if party.held:
-                with suppress(BlockingIOError):
-                    del party.held[: os.write(party.inlet, party.held)]
+                party.serve()
         if self.interactor.closed_at:
             self.solution.end_input()
         if (

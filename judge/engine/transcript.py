@@ -2,6 +2,8 @@
 
 from collections import deque
 
+from judge.parsing.phrases import counted
+
 _FIRST_LINES, _LAST_LINES, _LINE_BYTES = 6, 14, 200
 SOLUTION, INTERACTOR = "> ", "< "
 
@@ -26,7 +28,7 @@ class Transcript:
         return "".join(
             [
                 *(f"{_shown(*line)}\n" for line in self._first),
-                f"... {left_out:,} more line{'s' * (left_out > 1)}\n" * bool(left_out),
+                f"... {counted(left_out, 'more line')}\n" * bool(left_out),
                 *(f"{_shown(*line)}\n" for line in self._last),
                 *(f"{_shown(*line)} (no line break)\n" for line in self._unfinished.items() if line[1]),
             ]

@@ -70,18 +70,35 @@ def test_a_broken_interactor_is_je(bench, fault, solution):
     assert bench.submit(in_python(bench, ASK + fault), c(solution)).verdict == "JE"
 
 
-@pytest.mark.parametrize(("body", "verdict"), [("for (;;)", "TLE"), ("for (int n = 1e5; n--;)", "OLE")])
+@pytest.mark.parametrize(
+    ("body", "verdict"),
+    [
+        ('for (;;) puts("? 1")', "TLE"),
+        ('for (int n = 1e5; n--;) puts("? 1")', "OLE"),
+        ('for (int n = 500; n--;) puts("? 1")', "OLE"),  # all of it fits the interactor's buffer
+        ('for (int n = 540; n--;) SAY("? 1"), usleep(n > 500 ? 11000 : 0); abort()', "RE"),
+    ],
+)
 def test_flooding_a_slow_interactor_is_the_solutions_fault(bench, monkeypatch, body, verdict):
     monkeypatch.setattr(problem_programs, "LEAST_SECONDS", 0.5)
     slow = "import sys, time\nfor line in sys.stdin: time.sleep(0.01)"
-    result = bench.submit(in_python(bench, slow, "time_limit: 0.2"), c(f'{body} puts("? 1")'))
+    result = bench.submit(in_python(bench, slow, "time_limit: 0.2"), c(body))
     assert result.verdict == verdict and "more than the interactor could read" in result.message
 
 
-@pytest.mark.parametrize("solution", ["", "while (getchar() != EOF)"])
-def test_a_hung_interactor_is_je(bench, monkeypatch, solution):
+@pytest.mark.parametrize(
+    ("before", "solution"),
+    [
+        ("", ""),
+        ("", "while (getchar() != EOF)"),
+        ("input()", 'for (int n = 500; n--;) puts("1")'),
+        ("sys.stdin.read()", 'for (int n = 1e5; n--;) puts("1")'),
+    ],
+)
+def test_a_hung_interactor_is_je(bench, monkeypatch, before, solution):
     monkeypatch.setattr(problem_programs, "LEAST_SECONDS", 0.3)
-    result = bench.submit(in_python(bench, "import time\ntime.sleep(60)", "time_limit: 0.1"), c(solution))
+    hung = f"import sys, time\n{before}\ntime.sleep(60)"
+    result = bench.submit(in_python(bench, hung, "time_limit: 0.1"), c(solution))
     assert result.verdict == "JE" and "still ran" in result.message
 
 

@@ -7,7 +7,9 @@ from pathlib import Path
 
 from msgspec import Struct
 
-_TEXT = re.compile(r'''//[^\n]*|/\*.*?\*/|""".*?"""|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*\'''', re.DOTALL)
+from judge.parsing.c_syntax import CHARACTER, COMMENT, STRING
+
+_TEXT = re.compile(f'{COMMENT}|""".*?"""|{STRING}|{CHARACTER}', re.DOTALL)
 _PART = re.compile(
     r"(?<![.\w])(?:class|interface|enum|record(?=\s+[\w$]+\s*[(<]))\s+([\w$]+)|(\bvoid\s+main\s*\()|(\bpublic\b)|[{};]"
 )

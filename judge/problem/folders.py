@@ -7,9 +7,19 @@ from pathlib import Path
 
 from judge.model import ProblemError
 
-_JUNK = re.compile(
-    r"^[.#]|^~\$|~$|\.(bak|orig|rej|sw[op]|tmp|old|save|dsym)$|zone\.identifier$"
-    r"|^(thumbs\.db|desktop\.ini|__macosx|__pycache__|node_modules)$"
+_JUNK_NAMES = {"thumbs.db", "desktop.ini", "__macosx", "__pycache__", "node_modules"}
+_JUNK_ENDS = (
+    "~",
+    ".bak",
+    ".orig",
+    ".rej",
+    ".swo",
+    ".swp",
+    ".tmp",
+    ".old",
+    ".save",
+    ".dsym",
+    "zone.identifier",
 )
 _DIGITS = re.compile("([0-9]+)")
 # ELF, Mach-O (64-bit, 32-bit and universal) and Windows.
@@ -23,11 +33,12 @@ def natural_key(name: str) -> tuple[list[int | str], str]:
 
 
 def is_junk(name: str) -> bool:
-    return bool(_JUNK.search(name.lower()))
+    name = name.lower()
+    return name.startswith((".", "#", "~$")) or name.endswith(_JUNK_ENDS) or name in _JUNK_NAMES
 
 
-def listing(folder: Path | str) -> list[os.DirEntry[str]]:
-    """In natural order. A folder that does not exist is empty."""
+def listing(folder: Path | str, natural: bool = True) -> list[os.DirEntry[str]]:
+    """In natural order, or in the cheaper order of plain text. A folder that does not exist is empty."""
     try:
         with os.scandir(folder) as entries:
             kept = [entry for entry in entries if not is_junk(entry.name)]
@@ -35,7 +46,7 @@ def listing(folder: Path | str) -> list[os.DirEntry[str]]:
         if not os.path.lexists(folder):
             return []
         raise ProblemError(f"cannot list this folder: {error.strerror}", folder) from None
-    return sorted(kept, key=lambda entry: natural_key(entry.name))
+    return sorted(kept, key=lambda entry: natural_key(entry.name) if natural else entry.name)
 
 
 def is_folder(entry: os.DirEntry[str]) -> bool:
@@ -45,7 +56,7 @@ def is_folder(entry: os.DirEntry[str]) -> bool:
         return False
 
 
-def walk(folder: Path | str) -> Iterator[tuple[tuple[str, ...], os.DirEntry[str]]]:
+def walk(folder: Path | str, natural: bool = True) -> Iterator[tuple[tuple[str, ...], os.DirEntry[str]]]:
     """Every file below `folder`, with the names of the sub-folders that lead to it."""
     pending: list[tuple[Path | str, tuple[str, ...], tuple[str, ...]]] = [(folder, (), ())]
     while pending:
@@ -53,7 +64,7 @@ def walk(folder: Path | str) -> Iterator[tuple[tuple[str, ...], os.DirEntry[str]
         real = os.path.realpath(path)
         if real in above:
             raise ProblemError("this links back to a folder that holds it; remove the link", path)
-        for entry in listing(path):
+        for entry in listing(path, natural):
             if is_folder(entry):
                 pending.append((entry.path, (*names, entry.name), (*above, real)))
             else:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from judge.model import GBK, MB, ProblemError, Test
+from judge.parsing.phrases import megabytes
 from judge.parsing.text import BYTES, clean_chunks, is_plain_utf8
 from judge.problem.folders import walk
 
@@ -38,7 +39,9 @@ def _contents(files: dict[str, Path], encoding: str, path: Path) -> dict[str, by
     if not files:
         raise ProblemError("this holds no output; name each after its test, as in 1.out", path)
     if sum(file.stat().st_size for file in files.values()) > _MOST_BYTES:
-        raise ProblemError(f"the outputs come to over {_MOST_BYTES // MB} MB, the most that is judged", path)
+        raise ProblemError(
+            f"the outputs come to over {megabytes(_MOST_BYTES)}, the most that is judged", path
+        )
     # Text that is plain already keeps its layout, which is the comparison's to judge.
     return {
         name.encode(errors="replace").decode(): b"".join(

@@ -8,7 +8,7 @@ from judge.model import OR, VERDICT_FOLDERS, ProblemError, Solution
 from judge.parsing.spelling import nearest, quoted, suggestion
 from judge.problem.folders import is_compiled, is_folder, listing, walk
 
-_NOT_A_SOLUTION = re.compile(
+_NOT_A_SOLUTION = (
     r"\.(h|hh|hpp|hxx|inc|inl|tcc|gch|pch"  # headers
     r"|md|markdown|txt|rst|tex|pdf|docx?|html?|png|jpe?g|gif|svg|log|in|ans"  # notes
     r"|class|jar|o|obj|exe|out|pdb|so|dll|dylib|py[co])$"  # what compilers leave
@@ -18,7 +18,7 @@ _FOLDERS_BY_VERDICT = {verdict.lower(): folder for folder, verdict in VERDICT_FO
 
 
 def is_solution(path: Path) -> bool:
-    return not _NOT_A_SOLUTION.search(path.name.lower()) and not is_compiled(path)
+    return not re.search(_NOT_A_SOLUTION, path.name.lower()) and not is_compiled(path)
 
 
 def find_reference(folder: Path) -> Path | None:

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 from typing import Any
 
+from judge.cache.parsed import recall_or_parse
 from judge.inputs.records import Description
 from judge.inputs.shape import INPUT, VALUES
 from judge.model import GBK, Comparison, Limits, ProblemError
@@ -66,7 +67,7 @@ def read_spec(folder: Path) -> Problem:
     """The problem in `folder`, as yet without its tests. With no spec, it has the defaults."""
     files = [Path(entry.path) for entry in listing(folder)]
     file = _spec_file(files)
-    spec = read_yaml(file, SPEC) if file else {}
+    spec = read_yaml(file, SPEC, recall_or_parse) if file else {}
     if "validator" in spec and not isinstance(spec["validator"], list):
         spec["validator"] = [spec["validator"]]
     refuse_contradictions(spec, file)

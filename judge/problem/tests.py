@@ -19,14 +19,15 @@ _WORDS = dict.fromkeys(["in", "input", "inputs"], _INPUT) | dict.fromkeys(
 )
 _EXTENSIONS = _WORDS | {"i": _INPUT, "inp": _INPUT} | dict.fromkeys(["a", "ou", "ok", "sol"], _ANSWER)
 _NUMBER = r"(?P<number>\d+[a-z]?)"
-_BY_EXTENSION = re.compile(rf"(?P<stem>.+)\.(?P<word>{'|'.join(_EXTENSIONS)})(\.?{_NUMBER})?", re.I | re.A)
-_BY_LETTER = re.compile(rf"(?P<word>[io])\.{_NUMBER}", re.I | re.A)
-_BY_WORD = re.compile(rf"(?<![a-z])({'|'.join(_WORDS)})(?![a-z])[-_. ]?", re.I | re.A)
-_WORD_BEFORE_NUMBER = re.compile(r"^(input|output|answer)[-_]?(?=\d|$)", re.I)
-_DATA_SUFFIX = re.compile(r"\.(txt|dat)$", re.I)
-_OTHER_SUFFIX = re.compile(r"\.[a-z][\w+]*$", re.I)
-_RUN_OUTPUT = re.compile(r"\.(out|output)(\.txt)?$", re.I)
-_SURE_ANSWER = re.compile(r"\.(a|ans|answer|expected|ok)(\.txt)?$", re.I)
+# Compiled when first used: most folders hold only NAME.in and NAME.out, and need none of them.
+_BY_EXTENSION = rf"(?ia)(?P<stem>.+)\.(?P<word>{'|'.join(_EXTENSIONS)})(\.?{_NUMBER})?"
+_BY_LETTER = rf"(?ia)(?P<word>[io])\.{_NUMBER}"
+_BY_WORD = rf"(?ia)(?<![a-z])({'|'.join(_WORDS)})(?![a-z])[-_. ]?"
+_WORD_BEFORE_NUMBER = r"(?i)^(input|output|answer)[-_]?(?=\d|$)"
+_DATA_SUFFIX = r"(?i)\.(txt|dat)$"
+_OTHER_SUFFIX = r"(?i)\.[a-z][\w+]*$"
+_RUN_OUTPUT = r"(?i)\.(out|output)(\.txt)?$"
+_SURE_ANSWER = r"(?i)\.(a|ans|answer|expected|ok)(\.txt)?$"
 
 _Place = tuple[tuple[str, ...], str]  # a file's folders, and its name
 
@@ -70,7 +71,7 @@ def _by_test(folder: Path, apart: Sequence[Path]) -> list[dict[str, list[_File]]
     """Each test's files, by their role."""
     entries = {
         (folders, entry.name): entry
-        for folders, entry in walk(folder)
+        for folders, entry in walk(folder, natural=False)
         if not (apart and any(map(Path(entry.path).is_relative_to, apart)))  # a checker's own files
         and not (entry.name == "a.out" and is_compiled(entry.path))
     }
@@ -84,12 +85,16 @@ def _by_test(folder: Path, apart: Sequence[Path]) -> list[dict[str, list[_File]]
 def _roles_and_stems(places: list[_Place]) -> dict[_Place, tuple[str, str]]:
     """In `in/` and `out/` the folder decides, unless both halves of a test lie in the one folder."""
     told = {place: named for place in places if (named := _by_name(place[1]))}
+    if not any(it.lower() in _WORDS for folders in {folders for folders, _ in places} for it in folders):
+        return told
     halves = {(place[0], role, stem.lower()) for place, (role, stem) in told.items()}
     alike: dict[str, list[tuple[_Place, str, str]]] = {}
     for place in places:
         folders, file_name = place
         role = next((_WORDS[it.lower()] for it in reversed(folders) if it.lower() in _WORDS), None)
-        literal = _WORD_BEFORE_NUMBER.sub("", _OTHER_SUFFIX.sub("", _DATA_SUFFIX.sub("", file_name)))
+        literal = re.sub(
+            _WORD_BEFORE_NUMBER, "", re.sub(_OTHER_SUFFIX, "", re.sub(_DATA_SUFFIX, "", file_name))
+        )
         if role is None or literal.lower() == "readme":
             continue
         alike.setdefault(_test_name(folders, literal).lower(), []).append((place, role, literal))
@@ -104,20 +109,25 @@ def _roles_and_stems(places: list[_Place]) -> dict[_Place, tuple[str, str]]:
 
 
 def _by_name(file_name: str) -> tuple[str, str] | None:
-    bare = _DATA_SUFFIX.sub("", file_name)
-    if match := _BY_LETTER.fullmatch(bare):
+    stem, _, extension = file_name.rpartition(".")
+    if stem and extension in _EXTENSIONS and not stem.lower().startswith(("input", "output", "answer")):
+        return _EXTENSIONS[extension], stem
+    bare = re.sub(_DATA_SUFFIX, "", file_name)
+    if match := re.fullmatch(_BY_LETTER, bare):
         return _INPUT if match["word"] in "iI" else _ANSWER, match["number"]
-    if match := _BY_EXTENSION.fullmatch(bare):
-        stem = "-".join(filter(None, [_WORD_BEFORE_NUMBER.sub("", match["stem"]), match["number"]]))
+    if match := re.fullmatch(_BY_EXTENSION, bare):
+        stem = "-".join(filter(None, [re.sub(_WORD_BEFORE_NUMBER, "", match["stem"]), match["number"]]))
         return _EXTENSIONS[match["word"].lower()], stem
-    if _OTHER_SUFFIX.search(bare) or bare.lower() == "readme":
+    if re.search(_OTHER_SUFFIX, bare) or bare.lower() == "readme":
         return None
-    if match := _BY_WORD.search(bare):
+    if match := re.search(_BY_WORD, bare):
         return _WORDS[match[1].lower()], (bare[: match.start()] + bare[match.end() :]).strip("-_. ")
     return _UNTOLD, bare
 
 
 def _test_name(folders: tuple[str, ...], stem: str) -> str:
+    if stem and not folders:
+        return stem
     parts = [folder for folder in folders if folder.lower() not in _WORDS]
     return "/".join([*parts, stem] if stem else parts) or "test"
 
@@ -126,10 +136,11 @@ def _drop_run_outputs(tests: list[dict[str, list[_File]]]) -> list[tuple[_File, 
     """Editors' plugins leave the last run's `0.out` beside `0.ans`. Returns each such pair."""
     dropped = []
     for by_role in tests:
-        answers = by_role.get(_ANSWER, [])
-        outputs = [file for file in answers if _RUN_OUTPUT.search(file.entry.name)]
-        sure = [file for file in answers if _SURE_ANSWER.search(file.entry.name)]
-        if len(answers) == 2 and outputs and sure:
+        if len(answers := by_role.get(_ANSWER, [])) != 2:
+            continue
+        outputs = [file for file in answers if re.search(_RUN_OUTPUT, file.entry.name)]
+        sure = [file for file in answers if re.search(_SURE_ANSWER, file.entry.name)]
+        if outputs and sure:
             by_role[_ANSWER] = sure
             dropped.append((outputs[0], sure[0]))
     return dropped

@@ -9,12 +9,11 @@ from judge.commands.formats.package import Package
 from judge.commands.formats.writing import taken, write_package
 from judge.model import ProblemError, Working, diagnostic, display_path
 from judge.parsing.json_lines import BadLine
-from judge.parsing.phrases import some_of
+from judge.parsing.phrases import counted, some_of
 from judge.parsing.spelling import quoted
 from judge.problem.naming import id_for
 from judge.report.progress import live_progress
 from judge.report.screen import Screen, show_diagnostics
-from judge.report.text import counted
 
 
 def import_data_set(root: Path, path: Path, id: str | None) -> int:

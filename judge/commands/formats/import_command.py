@@ -13,9 +13,9 @@ from judge.commands.formats.importing import import_all, root_of
 from judge.commands.formats.writing import Imported
 from judge.engine.options import Options
 from judge.model import ProblemError, display_path
+from judge.parsing.phrases import counted
 from judge.problem.workspace import Workspace
 from judge.report.screen import Screen, show_diagnostics
-from judge.report.text import counted
 from judge.wiring.judging import engine_options, open_engine
 
 

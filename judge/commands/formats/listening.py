@@ -18,7 +18,8 @@ from judge.commands.formats.companion import MAX_BYTES, Task, parse_task, read_c
 from judge.commands.formats.package import Package
 from judge.commands.formats.writing import Imported, taken, write_package
 from judge.infer.inference import Sample, infer
-from judge.model import MB, ProblemError
+from judge.model import ProblemError
+from judge.parsing.phrases import megabytes
 from judge.problem.naming import slug
 from judge.problem.spec import read_spec
 
@@ -91,7 +92,7 @@ class _Handler(BaseHTTPRequestHandler):
         if not re.fullmatch("[0-9]{1,30}", length):
             return HTTPStatus.LENGTH_REQUIRED, ProblemError("ignored a request that states no length")
         if int(length) > MAX_BYTES:
-            return HTTPStatus(413), ProblemError(f"ignored a request over {MAX_BYTES // MB} MB")
+            return HTTPStatus(413), ProblemError(f"ignored a request over {megabytes(MAX_BYTES)}")
         try:
             return HTTPStatus.OK, parse_task(self.rfile.read(int(length)))
         except ProblemError as error:

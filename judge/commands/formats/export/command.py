@@ -12,10 +12,10 @@ from judge.commands.formats.export.package import refuse_occupied
 from judge.engine import Engine
 from judge.engine.options import Options
 from judge.model import ProblemError, Solution, Verdict, diagnostic, display_path
+from judge.parsing.phrases import counted
 from judge.problem.record import Problem
 from judge.problem.workspace import BUNDLED_ROOT, Workspace
 from judge.report.screen import Screen, show_diagnostics
-from judge.report.text import counted
 from judge.testgen.generated import check_lock
 from judge.testgen.prepared import PreparedProblem
 from judge.wiring.judging import engine_options, open_engine

@@ -107,7 +107,7 @@ def _input(package: Package, problem: Problem, test: Test) -> Iterator[bytes]:
     if problem.input is None:
         yield from clean_chunks(test.input, test.encoding)
         return
-    tidy = text = b"".join(clean_chunks(test.input)).decode(errors="replace")
+    tidy = text = b"".join(clean_chunks(test.input, test.encoding)).decode(errors="replace")
     if _STRAY_BLANK.search(text):
         layout = render(problem.input, parse(problem.input, text, test.input))
         words = re.finditer(r"\S+", text)

@@ -8,11 +8,12 @@ from pathlib import Path
 import click
 
 from judge.model import Diagnostic, ProblemError, display_path
+from judge.parsing.phrases import counted
 from judge.problem.record import Problem
 from judge.problem.workspace import Workspace
 from judge.report.destination import PDF_MARK, Destination
 from judge.report.screen import Screen, show_diagnostics
-from judge.report.text import counted, visible
+from judge.report.text import visible
 
 
 @click.command("pdf")

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import groupby
 
 from judge.inputs.records import Description, Domain
+from judge.parsing.phrases import counted
 
 _Subscripts = Mapping[str, str]  # by name; empty for a single value
 
@@ -93,7 +94,7 @@ def _bounds(name: str, domain: Domain, subscripts: _Subscripts) -> str:
         line = rf"${low} \le {subject} \le {high[0]}$" if set(high) - {low} else f"${subject} = {low or 1}$"
         line = line if domain.capped else "$\0$"
     details = {
-        f"with {domain.decimals} decimal{'s' * (domain.decimals > 1)}": domain.decimals,
+        f"with {counted(domain.decimals, 'decimal')}": domain.decimals,
         f"of the characters {_code(_ranges(domain.chars))}": domain.chars.strip() and not domain.pattern,
         "and spaces": " " in domain.chars and not domain.pattern,
         f"matching {_code(domain.pattern)}": domain.pattern,

@@ -15,6 +15,7 @@ from judge.model import MB, NO_ANSWER, Diagnostic, Limits, diagnostic
 from judge.parsing.text import read_text, whole_text
 from judge.problem.groups import Group
 from judge.problem.record import Problem
+from judge.report.grid import describe_limits
 from judge.report.text import clip_end, visible
 
 _SAMPLE_BYTES, _SAMPLE_LINES = 20_000, 200
@@ -73,7 +74,7 @@ class Statement:
             visible(group.name),
             f"{group.points:g}" + ", shared among its tests" * group.each,
             text and self._markdown(text),
-            _limits_text(limits) * any(each.is_scored for each, _ in self._group_limits()),
+            describe_limits(limits) * any(each.is_scored for each, _ in self._group_limits()),
             visible(", ".join(group.needs)),
         ]
 
@@ -86,7 +87,7 @@ class Statement:
     def _facts(self) -> list[str]:
         problem = self._problem
         facts = [
-            visible(who) + _limits_text(limits)
+            visible(who) + describe_limits(limits)
             for who, limits in [
                 ("Limits: ", problem.limits),
                 *((f"{name}: ", it) for name, it in problem.language_limits.items()),
@@ -109,7 +110,7 @@ class Statement:
     def _sample(self, path: Path) -> list[str]:
         if (
             path.stat().st_size <= _SAMPLE_BYTES
-            and len(lines := whole_text(path).splitlines()) <= _SAMPLE_LINES
+            and len(lines := whole_text(path, self._problem.encoding).splitlines()) <= _SAMPLE_LINES
         ):
             return [visible(line.expandtabs(4)) for line in lines]
         self.warnings.append(diagnostic("this sample is too long to print; make it a hidden test", path))
@@ -176,10 +177,6 @@ class Statement:
         except (ValueError, OSError) as error:
             self._warn(f"the figure `{clip_end(name, 60)}` is left out: {error}")
             return caption
-
-
-def _limits_text(limits: Limits) -> str:
-    return f"{limits.seconds:g} s, {limits.memory_bytes / MB:g} MB"
 
 
 def _plain(node: SyntaxTreeNode) -> str:

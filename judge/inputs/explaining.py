@@ -76,6 +76,6 @@ def _operands(term: Term) -> list[Term]:
     """The parts whose values explain it."""
     if term.op in STRUCTURES:
         return [part for arg in term.args if len(arg.level) <= len(term.level) for part in _operands(arg)]
-    if term.op in OPERATORS and term.op not in ("length", "occurrences", "alphabet", "at"):
+    if term.op in OPERATORS and term.op not in ("length", "occurrences", "alphabet", "letters", "at"):
         return [part for arg in term.args for part in _operands(arg)]
-    return [] if term.op == "constant" else [term]
+    return [] if term.op in ("constant", "members", "whole") else [term]

@@ -25,6 +25,8 @@ _FUNCTIONS = dict.fromkeys(("abs", "total", "sum", "min", "max", "xor", "len", "
 _FUNCTIONS |= dict.fromkeys(("tree", "connected", "acyclic"), "n, u, v")
 _FUNCTIONS |= {"reaches": "n, u, v, from, to", "simple": "u, v", "distinct": "x, y", "gcd": "a, b"}
 _FUNCTIONS |= {"count": 'row, "S"', "at": "a, i", "alphabet": "s"}
+_FUNCTIONS |= {"factorial": "n", "unique": "a", "permutation": "a, b"}
+_FUNCTIONS |= dict.fromkeys(("convex", "strictly_convex"), "x, y")
 _LEAVES: dict[str, Callable[[str], Any]] = {"int": int, "decimal": Fraction, "text": str}
 
 
@@ -70,7 +72,7 @@ def parse_expression(text: str) -> Expr:
 def _node(op: str, *args: Expr) -> Expr:
     """Folds arithmetic on numbers."""
     expr = Expr(op, args)
-    if op not in OPERATORS or op in (*COMPARISONS, *KEYWORDS, "prime", "gcd", "at", "alphabet"):
+    if op not in OPERATORS or op in (*COMPARISONS, *KEYWORDS, "prime", "gcd", "factorial", "at", "alphabet"):
         return expr
     if any(arg.op not in ("int", "decimal") for arg in args):
         return expr
@@ -112,6 +114,10 @@ class _Parser:
         if self._take("not"):
             return Expr("not", (self._comparison(),))
         left, pairs = self._sum(), []
+        is_negated = self._tokens[-2:] == ["in", "not"] and self._take("not")
+        if self._take("in"):  # no keyword, as a value may have that name
+            found = Expr("in", (left, self._sum()))
+            return Expr("not", (found,)) if is_negated else found
         while op := self._take(*COMPARISONS):
             pairs.append(Expr(op, (left, left := self._sum())))
         return reduce(lambda a, b: Expr("and", (a, b)), pairs) if pairs else left
@@ -152,6 +158,8 @@ class _Parser:
             args.append(self.disjunction())
         if function in ("min", "max") and len(args) > 1:
             return reduce(lambda a, b: _node("least" if function == "min" else "greatest", a, b), args)
+        if function == "connected" and len(args) == 2 and args[1].op == "text":
+            return Expr("region", tuple(args))
         is_free = function == "distinct" or (function, len(args) > 1) in (("count", False), ("at", True))
         if len(args) != _FUNCTIONS[function].count(",") + 1 and not is_free:
             raise ValueError(f"write it as `{function}({_FUNCTIONS[function]})`")

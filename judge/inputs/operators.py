@@ -95,6 +95,43 @@ def _reaches(size: int, starts: Sequence[int], ends: Sequence[int], source: int,
     return target in reached and _are_vertices(size, starts, ends)
 
 
+def flooded(cells: list[int], free: set[int], width: int) -> list[int]:
+    """`cells`, then the free ones of a grid that they reach, nearest first. Those leave `free`."""
+    for cell in cells:
+        for neighbour in (cell + 1, cell + width, cell - 1, cell - width):
+            if neighbour in free:
+                free.remove(neighbour)
+                cells.append(neighbour)
+    return cells
+
+
+def cells_of(rows: Sequence[str], chars: str) -> tuple[set[int], int]:
+    """Those that hold one of `chars`, numbered row by row; and a width that keeps the rows apart."""
+    width = max(map(len, rows), default=0) + 1
+    return {y * width + x for y, row in enumerate(rows) for x, it in enumerate(row) if it in chars}, width
+
+
+def _is_region(rows: Sequence[str], chars: str) -> bool:
+    free, width = cells_of(rows, chars)
+    flooded([free.pop()] if free else [], free, width)
+    return not free
+
+
+def _is_convex(xs: Sequence[Any], ys: Sequence[Any], is_strict: bool = False) -> bool:
+    """At every point it turns left or goes straight on, and it goes round once."""
+    corners = list(zip(*([it if type(it) is int else Fraction(it) for it in axis] for axis in (xs, ys))))
+    sides = [(c - a, d - b) for (a, b), (c, d) in zip(corners, corners[1:] + corners[:1])]
+    turns = list(zip(sides, sides[1:] + sides[:1]))
+    rounds = sum(before < (0, 0) < after for before, after in turns)
+    return rounds == 1 and all(
+        a * d > b * c or (not is_strict and a * d == b * c and a * c + b * d > 0) for (a, b), (c, d) in turns
+    )
+
+
+def _is_rearranged(first: Iterable[Any], second: Iterable[Any]) -> bool:
+    return Counter(first) == Counter(second)
+
+
 def _first_repeat(rows: Iterable[Any]) -> int:
     seen = set()
     for place, row in enumerate(rows):
@@ -149,6 +186,11 @@ OPERATORS: dict[str, Callable[..., Any]] = {
     "greatest": max,
     "gcd": math.gcd,
     "prime": is_prime,
+    "factorial": lambda n: math.factorial(n) if 0 <= n <= MOST_BITS // 9 else UNDEFINED,
+    "in": lambda item, members: item in members,
+    "region": _is_region,
+    "anagram": _is_rearranged,
+    "letters": lambda text: len(set(text)),
     "exact": Fraction,
     "length": len,
     "occurrences": str.count,
@@ -171,6 +213,9 @@ STRUCTURES: dict[str, Callable[..., Any]] = {
     "reaches": _reaches,
     "simple": lambda u, v: not any(map(operator.eq, u, v)) and _is_distinct(_undirected(u, v)),
     "distinct": _is_distinct,
+    "convex": _is_convex,
+    "strictly_convex": lambda xs, ys: _is_convex(xs, ys, is_strict=True),
+    "permutation": _is_rearranged,
     "sorted": lambda values: not any(map(operator.gt, values, values[1:])),
     "descending": lambda values: not any(map(operator.lt, values, values[1:])),
 }
@@ -186,6 +231,8 @@ FUNCTIONS: dict[str, Any] = {
     **FOLDS,
     **STRUCTURES,
     "whole": tuple,  # which, unlike a list, is one value
+    "members": frozenset,
+    "unique": lambda values: len(set(values)),
     "index": lambda length, _: list(range(1, math.floor(length) + 1)),
 }
 

@@ -14,7 +14,10 @@ Level = tuple[str, ...]
 CASE: Level = ("#cases",)
 INDEX = "index"
 GRAPHS = ("tree", "connected", "acyclic", "reaches", "simple")
-_ON_INTEGERS = ("xor", "gcd", "prime", *GRAPHS)
+_ON_INTEGERS = ("xor", "gcd", "prime", "factorial", *GRAPHS)
+POLYGONS = ("convex", "strictly_convex")
+_ON_ANY = ("len", "in", "members", "unique")
+_ON_STRINGS = {"unique": "letters", "permutation": "anagram"}
 
 
 def literal(value: Any) -> Term:
@@ -34,8 +37,9 @@ def conjuncts_of(term: Term) -> list[Term]:
     return [part for arg in term.args for part in conjuncts_of(arg)] if term.op == "and" else [term]
 
 
-def ends_of(graph: Term) -> tuple[Term, ...]:
-    return graph.args if graph.op == "simple" else graph.args[1:3]
+def lists_of(structure: Term) -> tuple[Term, ...]:
+    """Of a graph, the ends of its edges."""
+    return tuple(arg for arg in structure.args if len(arg.level) > len(structure.level))
 
 
 def applied(op: str, *given: Term | int, key: str = "") -> Term:
@@ -44,11 +48,11 @@ def applied(op: str, *given: Term | int, key: str = "") -> Term:
     level = max((arg.level for arg in args), key=len)
     if any(arg.level != level[: len(arg.level)] for arg in args):
         raise ValueError("it mixes arrays of different lengths; take `sum`, `min` or `max` of one")
-    kind = args[0].kind if op in ("at", "whole") else _kind(op, {arg.kind for arg in args})
+    kind = args[0].kind if op in ("at", "whole", "members") else _kind(op, {arg.kind for arg in args})
     if not key:
         keys = [arg.key for arg in args]
-        key = f"{op}({', '.join(keys)})" if op.isalpha() else f"({f' {op} '.join(keys)})"
-    if op not in (*COMPARISONS, *STRUCTURES, "exact", "len"):  # a Decimal would round
+        key = f"{op}({', '.join(keys)})" if op[0].isalpha() else f"({f' {op} '.join(keys)})"
+    if op not in (*COMPARISONS, *STRUCTURES, *_ON_ANY, "exact"):  # a Decimal would round
         args = tuple(applied("exact", it) if it.op == "name" and it.kind == "decimal" else it for it in args)
     if op in OPERATORS and all(arg.op == "constant" for arg in args):
         return literal(OPERATORS[op](*(arg.value for arg in args)))
@@ -60,17 +64,17 @@ def applied(op: str, *given: Term | int, key: str = "") -> Term:
 def _kind(op: str, kinds: set[str]) -> str:
     if op in KEYWORDS and kinds != {"condition"}:
         raise ValueError(f"`{op}` takes conditions; compare each value, as in `a != 0`")
-    if op in ("len", "length", "occurrences", "alphabet"):
+    if op in ("len", "length", "occurrences", "alphabet", "unique", "letters"):
         return "integer"
     if (
         "text" in kinds
         and op not in ("distinct", "sorted", "descending")
-        and (op not in COMPARISONS or len(kinds) > 1)
+        and (op not in (*COMPARISONS, "in", "permutation", "anagram", "region") or len(kinds) > 1)
     ):
         raise ValueError("it uses text as a number; take `len(s)`, or compare it with text in quotes")
     if op in _ON_INTEGERS and "decimal" in kinds:
         raise ValueError(f"`{op}` takes integers; leave out the decimals")
-    if op in (*KEYWORDS, *COMPARISONS, *STRUCTURES, "prime"):
+    if op in (*KEYWORDS, *COMPARISONS, *STRUCTURES, "prime", "in", "anagram", "region"):
         return "condition"
     return "decimal" if "decimal" in kinds or op == "/" else "integer"
 
@@ -96,8 +100,8 @@ class Terms:
 
     def measure(self, name: str) -> Term:
         """What the name's range bounds: its value, or a string's length."""
-        is_string = self._description.domains[name].kind == "string"
-        return applied("length", self.named[name], key=f"len({name})") if is_string else self.named[name]
+        term = self.named[name]
+        return applied("length", term, key=f"len({name})") if self._is_string(term) else term
 
     def index(self, level: Level) -> Term:
         if level == CASE:
@@ -128,7 +132,10 @@ class Terms:
         """`index` counts along the innermost list of the names that stand with it."""
         if INDEX in self._description.domains or not any(INDEX in expr.names for expr in exprs):
             return otherwise
-        return max((self.term(expr, None).level for expr in exprs), key=len)
+        terms = [self.term(expr, None) for expr in exprs]
+        if max(len(it.level) for it in terms) < 2:  # as in `at(a, index) < at(a, index + 1)`
+            terms += [part.args[0] for term in terms for part in parts_of(term) if part.op == "whole"]
+        return max((it.level for it in terms), key=len)
 
     def term(self, expr: Expr, level: Level | None) -> Term:
         """`index` counts along `level`."""
@@ -151,11 +158,33 @@ class Terms:
             return self._looked_into(expr.op, args, key)
         if expr.op == "count":
             return self._count(args, key)
+        if expr.op == "in":
+            if len(args[1].level) < 2:
+                raise ValueError(
+                    '`in` looks in an array or a column; for a string, write `count(s, "a") > 0`'
+                )
+            return applied("in", first, applied("members", args[1]))
+        if expr.op == "region":
+            if not self._is_string(first) or len(first.level) < 2:
+                raise ValueError(
+                    "with characters, `connected` takes a grid; write it as `(row)[h]` in `format`"
+                )
+            self._check_chars(first.key, args[1].value)
+            return applied("region", applied("whole", first), args[1])
+        if expr.op in _ON_STRINGS and all(map(self._is_string, args)):
+            return applied(_ON_STRINGS[expr.op], *args, key=key)
         if expr.op in STRUCTURES:
             self._check_structure(expr.op, args)
-        elif expr.op in FOLDS and len(first.level) < 2:
+        elif expr.op in (*FOLDS, "unique") and len(first.level) < 2:
             raise ValueError(f"`{expr.op}` takes an array or a column; `total` sums over a file's cases")
         return applied(expr.op, *args)
+
+    def _is_string(self, term: Term) -> bool:
+        return term.op == "name" and self._description.domains[term.key].kind == "string"
+
+    def _check_chars(self, name: str, chars: str) -> None:
+        if stray := set(chars) - set(self._description.domains[name].chars):
+            raise ValueError(f"{quoted(name)} never holds {quoted(min(stray))}; add it to `chars`")
 
     def _name(self, name: str, level: Level | None) -> Term:
         known = self._description.domains
@@ -185,8 +214,7 @@ class Terms:
         if len(args) > 1 and domain and domain.kind == "string":
             if args[1].kind != "text" or args[1].value == "":
                 raise ValueError('a string holds characters; put one in quotes, as in `count(s, "1")`')
-            if stray := set(args[1].value or "") - set(domain.chars):
-                raise ValueError(f"{quoted(counted.key)} never holds {quoted(min(stray))}; add it to `chars`")
+            self._check_chars(counted.key, args[1].value or "")
             counted = applied("occurrences", *args)
         elif len(args) > 1:
             counted = applied("==", *args)
@@ -223,11 +251,11 @@ class Terms:
         return applied(op, term, positions[-1], key=key)
 
     def _check_structure(self, op: str, args: list[Term]) -> None:
-        lists = args if op in ("simple", "distinct") else args[1:3]
+        lists = args[1:3] if op in GRAPHS and op != "simple" else args
         depth = len(lists[0].level)
         singles = [] if lists is args else [args[0], *args[3:]]
         if depth < 2 or any(it.level != lists[0].level for it in lists):
-            example = "`(x y)[n]`" if op == "distinct" else "`(u v)[n-1]`" if op == "tree" else "`(u v)[m]`"
+            example = "`(x y)[n]`" if op not in GRAPHS else "`(u v)[n-1]`" if op == "tree" else "`(u v)[m]`"
             raise ValueError(f"`{op}` takes columns of one length; write them as {example} in `format`")
         if any(len(it.level) >= depth for it in singles):
             raise ValueError(f"in `{op}`, only the ends of the edges are columns; give the others one value")

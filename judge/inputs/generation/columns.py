@@ -8,7 +8,7 @@ from operator import not_
 from typing import Any
 
 from judge.inputs.generation import fitting
-from judge.inputs.generation.needs import Goal, Needs, Unmet
+from judge.inputs.generation.needs import VARIETIES, Goal, Needs, Unmet
 from judge.inputs.generation.spans import exact
 from judge.inputs.generation.windows import Window, decoded, each_row, limits_in, no_value
 from judge.inputs.shapes.chance import Chance
@@ -28,15 +28,15 @@ def lists_in(frame: Frame, level: tuple[str, ...]) -> tuple[Frame, list[slice]]:
 
 class Column:
     def __init__(self, needs: Needs, chance: Chance, name: str, frame: Frame) -> None:
-        self._needs, self._chance, self._name, self._frame = needs, chance, name, frame
-        self._domain, self._goals = needs.domains[name], needs.goals[name]
+        self.needs, self.chance, self.name, self.frame = needs, chance, name, frame
+        self.domain, self.goals = needs.domains[name], needs.goals[name]
         own = [
             it for it in needs.structures if it.op == "distinct" and it.names == (name,) == (it.args[0].key,)
         ]
-        self.is_distinct = self._domain.distinct or bool(own)
+        self.is_distinct = self.domain.distinct or bool(own)
         self.has_changed_others = False
         try:
-            self._lows, self._highs = limits_in(frame, self._domain, needs.limits[name])
+            self._lows, self._highs = limits_in(frame, self.domain, needs.limits[name])
         except KeyError:  # a bound from an aggregate of this very repeat
             self._lows, self._highs = Window(needs, name, frame).widest()
         self._is_even = type(self._lows) is type(self._highs) is int
@@ -48,20 +48,20 @@ class Column:
             (self._lows, self._highs) if self._is_even else (min(self._lows), max(self._highs))
         )
         if self.low > self.high:
-            raise no_value(name, self._domain)
+            raise no_value(name, self.domain)
 
     def lists(self) -> list[slice]:
-        return lists_in(self._frame, self._frame.level[:-1])[1]
+        return lists_in(self.frame, self.frame.level[:-1])[1]
 
     def fitted(self, codes: list[int], is_planned: bool = False) -> list[int]:
         """Codes from `low` to `high` -> codes that keep to each row's bounds, to order, and to goals."""
-        domain, low, high = self._domain, self.low, self.high
+        domain, low, high = self.domain, self.low, self.high
         is_number = domain.kind != "string"
         if is_planned and not low <= min(codes) <= max(codes) <= high:
             codes = [min(max(code, low), high) for code in codes]
         for part in self.lists() if is_number and (self.is_distinct or domain.sorted) else ():
             if self.is_distinct and part.stop - part.start > high - low + 1:
-                raise no_value(self._name, domain)
+                raise no_value(self.name, domain)
             values = fitting.apart(codes[part], low, high) if self.is_distinct else codes[part]
             codes[part] = domain.in_order(values)
         if not self._is_even:
@@ -72,21 +72,21 @@ class Column:
                 else a + code % (b - a + 1)
                 for code, a, b in zip(codes, self._lows, self._highs, strict=True)
             ]  # fmt: skip
-        if self._goals:
+        if self.goals:
             lows, highs = (list(each_row(it, len(codes))) for it in (self._lows, self._highs))
             for goal in sorted(
-                self._goals, key=lambda it: (it.function not in ("min", "max"), bool(it.modulus))
+                self.goals, key=lambda it: (it.function not in ("min", "max"), bool(it.modulus))
             ):
                 if goal.function == "prime" and domain.kind == "integer":
                     codes = self._primes(codes)
-                elif goal.item is None and goal.function != "alphabet" and domain.kind != "choice":
+                elif goal.item is None and goal.function not in VARIETIES and domain.kind != "choice":
                     self._meet(goal, codes, lows, highs)
         return codes
 
-    def _targets(self, goal: Goal, scale: int) -> Iterator[tuple[slice, Any, Any, Any]]:
+    def targets(self, goal: Goal, scale: int) -> Iterator[tuple[slice, Any, Any, Any]]:
         """Each list, the least and the most that its aggregate may be, and the item or modulus."""
         outer, parts = (
-            (self._frame, []) if goal.level == self._frame.level else lists_in(self._frame, goal.level)
+            (self.frame, []) if goal.level == self.frame.level else lists_in(self.frame, goal.level)
         )
         parts = parts or [slice(row, row + 1) for row in range(outer.size)]
         try:
@@ -113,7 +113,7 @@ class Column:
 
     def _meet(self, goal: Goal, codes: list[int], lows: list[int], highs: list[int]) -> None:
         """`lows` and `highs` are narrowed, so that a later goal leaves this one met."""
-        for part, least, most, modulus in self._targets(goal, 10**self._domain.decimals):
+        for part, least, most, modulus in self.targets(goal, 10**self.domain.decimals):
             values, low, high = codes[part], lows[part], highs[part]
             if goal.modulus and type(modulus) is int and modulus > 0:
                 target = sum(values) - (sum(values) - least) % modulus
@@ -121,8 +121,8 @@ class Column:
                 values = self._summing(values, low, high, target + modulus * (target < floor))
             elif goal.function == "xor":
                 if goal.op != "!=":
-                    values = fitting.with_xor(self._chance, values, low, high, max(0, least))
-                elif values == fitting.with_xor(self._chance, values, low, high, least):
+                    values = fitting.with_xor(self.chance, values, low, high, max(0, least))
+                elif values == fitting.with_xor(self.chance, values, low, high, least):
                     values[-1] += 1 if values[-1] < high[-1] else -(values[-1] > low[-1])
             elif goal.op == "!=" or goal.modulus:
                 continue
@@ -131,7 +131,7 @@ class Column:
             else:
                 values = self._with_extreme(goal.function == "min", values, low, high, least, most)
             codes[part], lows[part], highs[part] = (
-                self._domain.in_order(values),
+                self.domain.in_order(values),
                 low,
                 high,
             )
@@ -140,10 +140,10 @@ class Column:
         if not self.is_distinct:
             return fitting.primes_near(codes, self.low, self.high, False)
         primes = (fitting.primes_near(codes[part], self.low, self.high, True) for part in self.lists())
-        return list(chain.from_iterable(map(self._domain.in_order, primes)))
+        return list(chain.from_iterable(map(self.domain.in_order, primes)))
 
     def _summing(self, values: list[int], lows: list[int], highs: list[int], target: int) -> list[int]:
-        if self.is_distinct and self._domain.kind != "string":
+        if self.is_distinct and self.domain.kind != "string":
             return fitting.with_distinct_sum(values, min(lows), max(highs), target)
         return fitting.with_sum(values, lows, highs, target)
 
@@ -156,7 +156,7 @@ class Column:
         else:
             highs[:] = [max(min(high, most), low) for low, high in zip(lows, highs, strict=True)]
         values = list(map(min, map(max, values, lows), highs))
-        if self.is_distinct and self._domain.kind != "string":
+        if self.is_distinct and self.domain.kind != "string":
             values = fitting.apart(values, min(lows), max(highs))
         place = values.index(min(values) if is_min else max(values))
         if is_min:
@@ -168,25 +168,21 @@ class Column:
 
     def alphabet(self) -> int:
         """How many of a string's characters may be used."""
-        limits = (
-            it[2] for goal in self._goals if goal.function == "alphabet" for it in self._targets(goal, 1)
-        )
-        return max(1, min(limits, default=len(self._domain.chars)))
+        limits = (it[2] for goal in self.goals if goal.function == "alphabet" for it in self.targets(goal, 1))
+        return max(1, min(limits, default=len(self.domain.chars)))
 
     def pinned(self, values: list[Any], others: list[Any]) -> list[Any]:
         """Meets conditions such as `at(row, 1, 1) == "."`, on a whole case."""
         root, frame = (
-            lists_in(self._frame, CASE)[0] if self._frame.level != CASE else self._frame,
-            self._frame,
+            lists_in(self.frame, CASE)[0] if self.frame.level != CASE else self.frame,
+            self.frame,
         )
-        for term in (it.term for it in self._needs.closing[self._name] if it.term.level == CASE):
+        for term in (it.term for it in self.needs.closing[self.name] if it.term.level == CASE):
             inner, positions = term.args[0], list[Term]()
             while inner.op in ("at", "whole", "exact"):
                 inner, positions = inner.args[0], [*inner.args[1:], *positions]
-            is_pin = (
-                term.op in ("==", "!=") and positions and inner.key == self._name and len(frame.level) < 4
-            )
-            if not is_pin or any(self._name in it.names for it in (*positions, term.args[1])):
+            is_pin = term.op in ("==", "!=") and positions and inner.key == self.name and len(frame.level) < 4
+            if not is_pin or any(self.name in it.names for it in (*positions, term.args[1])):
                 continue
             *places, wanted = (root.column(it)[0] for it in (*positions, term.args[1]))
             if None in (*places, wanted) or min(places) < 1:
@@ -201,23 +197,23 @@ class Column:
                 if place is not None and len(now) == len(wanted) == 1:
                     values[row] = values[row][:place] + wanted + values[row][place + 1 :]
                 elif place is None and (
-                    wanted in others or (self._domain.kind == "integer" and type(wanted) is int)
+                    wanted in others or (self.domain.kind == "integer" and type(wanted) is int)
                 ):
                     values[row] = wanted
         return values
 
     def rare_items(self) -> set[Any]:
         """Those that a `count` keeps to a few, such as a maze's start."""
-        counts = (it for goal in self._goals if goal.function == "count" for it in self._targets(goal, 1))
+        counts = (it for goal in self.goals if goal.function == "count" for it in self.targets(goal, 1))
         return {item for _, _, most, item in counts if most <= 3}
 
     def counted(self, values: list[Any], others: list[Any], is_far: bool) -> list[Any]:
         """With `is_far`, the items that must be added go to opposite ends, as a start and a goal would."""
-        goals = [goal for goal in self._goals if goal.item and goal.op != "!="]
-        items = list(dict.fromkeys(item for goal in goals for *_, item in self._targets(goal, 1)))
-        is_text = self._domain.kind == "string"
+        goals = [goal for goal in self.goals if goal.item and goal.op != "!="]
+        items = list(dict.fromkeys(item for goal in goals for *_, item in self.targets(goal, 1)))
+        is_text = self.domain.kind == "string"
         for turn, goal in enumerate(goals):
-            for part, least, most, item in self._targets(goal, 1):
+            for part, least, most, item in self.targets(goal, 1):
                 cells = list("".join(values[part])) if is_text else values[part]
                 if goal.function == "equal counts":
                     least = most = (
@@ -229,7 +225,7 @@ class Column:
                 order = (
                     places[:: -1 if turn % 2 else 1]
                     if is_far and target <= 3
-                    else self._chance.shuffled(places)
+                    else self.chance.shuffled(places)
                 )
                 spare = [it for it in others if it not in items] or [it for it in others if it != item]
                 fitting.with_count(cells, item, target, spare, order)
@@ -240,16 +236,14 @@ class Column:
         self, values: list[Any], redraw: Callable[[list[int]], list[Any]] | None = None
     ) -> list[Any]:
         """Draws again the rows that break a condition, and at last copies sound rows over them."""
-        frame, chance = self._frame, self._chance
-        closing = [it for it in self._needs.closing[self._name] if it.term.level == frame.level]
-        tuples = [
-            it for it in self._needs.closing[self._name] if it.term.op == "distinct" and it.term.args[1:]
-        ]
+        frame, chance = self.frame, self.chance
+        closing = [it for it in self.needs.closing[self.name] if it.term.level == frame.level]
+        tuples = [it for it in self.needs.closing[self.name] if it.term.op == "distinct" and it.term.args[1:]]
         if not closing and not tuples:
             return values
         failing, budget = [True] * frame.size, 4 * frame.size + 400
         for attempt in range(_REDRAWS):
-            checked = [True] * frame.size if self.is_distinct or self._domain.sorted else failing
+            checked = [True] * frame.size if self.is_distinct or self.domain.sorted else failing
             failing = self._failing([it.term for it in closing], values, checked)
             for need in tuples:
                 failing = list(map(max, failing, self._repeats(need.term, values)))
@@ -258,7 +252,7 @@ class Column:
                 not rows
                 or (budget := budget - len(rows)) < 0
                 or attempt == _REDRAWS - 1
-                or self._domain.sorted
+                or self.domain.sorted
             ):
                 break
             if self.is_distinct:  # a swap keeps them distinct
@@ -272,10 +266,10 @@ class Column:
             ]
             codes = [max(self.low, min(self.high, self._guess(attempt, *it))) for it in ends]
             for row, value in zip(
-                rows, redraw(codes) if redraw else decoded(self._domain, codes), strict=True
+                rows, redraw(codes) if redraw else decoded(self.domain, codes), strict=True
             ):
                 values[row] = value
-        if any(failing) and (all(failing) or self.is_distinct or self._domain.sorted or tuples):
+        if any(failing) and (all(failing) or self.is_distinct or self.domain.sorted or tuples):
             need = next(
                 (it for it in closing if any(self._failing([it.term], values, failing))),
                 (closing + tuples)[-1],
@@ -289,12 +283,12 @@ class Column:
         if attempt in (2, 3):
             return low if attempt == 2 else high
         middle = min(max(0, low), high)
-        reach = self._chance.magnitude(high - low) if attempt % 2 else high - low
-        return self._chance.between(max(low, middle - reach), min(high, middle + reach))
+        reach = self.chance.magnitude(high - low) if attempt % 2 else high - low
+        return self.chance.between(max(low, middle - reach), min(high, middle + reach))
 
     def _failing(self, terms: list[Term], values: list[Any], rows: list[bool]) -> list[bool]:
-        trial = Frame(self._frame.level, rows, self._frame)
-        trial.values[self._name] = list(compress(values, rows))
+        trial = Frame(self.frame.level, rows, self.frame)
+        trial.values[self.name] = list(compress(values, rows))
         results = []
         for term in terms:
             try:
@@ -305,8 +299,8 @@ class Column:
         return [row and next(failed, False) for row in rows]
 
     def _repeats(self, term: Term, values: list[Any]) -> Iterator[bool]:
-        trial = Frame(self._frame.level, [1] * self._frame.size, self._frame)
-        trial.values[self._name] = values
+        trial = Frame(self.frame.level, [1] * self.frame.size, self.frame)
+        trial.values[self.name] = values
         try:
             rows = list(zip(*map(trial.column, term.args), strict=True))
         except KeyError:
@@ -318,14 +312,14 @@ class Column:
 
     def _copies(self, failing: list[bool]) -> Iterator[tuple[int, int]]:
         """For each failing row, a sound one of the same list, whose earlier values it has been given."""
-        columns = [column for key, column in self._frame.values.items() if key in self._needs.domains]
+        columns = [column for key, column in self.frame.values.items() if key in self.needs.domains]
         for part in self.lists() if any(failing) else ():
             rows = range(part.start, part.stop)
             sound = [row for row in rows if not failing[row]]
             for row in compress(rows, failing[part]):
                 if not sound:
-                    raise no_value(self._name, self._domain)
-                self.has_changed_others, source = True, self._chance.pick(sound)
+                    raise no_value(self.name, self.domain)
+                self.has_changed_others, source = True, self.chance.pick(sound)
                 for column in columns:
                     if type(column) is list:
                         column[row] = column[source]

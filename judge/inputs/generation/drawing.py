@@ -12,6 +12,7 @@ from judge.inputs.cases import render
 from judge.inputs.generation import strings
 from judge.inputs.generation.columns import Column
 from judge.inputs.generation.joint import Edges, without_repeats
+from judge.inputs.generation.matching import matched
 from judge.inputs.generation.needs import SIZE, Needs, Unmet, need_of
 from judge.inputs.generation.roles import Role, Roles
 from judge.inputs.generation.spans import flattened
@@ -23,7 +24,7 @@ from judge.inputs.shapes.chance import Chance
 from judge.inputs.shapes.graphs import DENSITY, random_graph
 from judge.inputs.shapes.slot import Shape, Slot, name_of
 from judge.inputs.shapes.table import LEANS, SHAPES
-from judge.inputs.terms import CASE, GRAPHS
+from judge.inputs.terms import CASE, GRAPHS, POLYGONS
 from judge.inputs.walk import Broken, Frame, Rule, Source, Step
 
 _MOST_WINDOWS = 4096
@@ -156,6 +157,7 @@ class Drawer(Source):
                     domain, [it for it in range(column.low, column.low + 9) if it <= column.high]
                 )
                 values = column.pinned(column.counted(values, others, not self._style.values), others)
+                values = matched(column, values)
             values = column.repaired(values)
             if frame.level != CASE and role in ("array", "mapping") and planned is None:
                 self._slot.pool = codes
@@ -271,6 +273,7 @@ class Drawer(Source):
             if column.is_distinct:
                 values[part] = strings.made_distinct(domain, slot, values[part])
             values[part] = domain.in_order(values[part])
+        values = matched(column, values)
         values = column.repaired(
             values, lambda codes: strings.conforming(domain, drawn(numbers.random, codes))
         )
@@ -293,11 +296,13 @@ class Drawer(Source):
             slot.count = part.stop - part.start
             if kind == "graph":
                 drawn = self._graph(role, shape, slot, frame, part.start)
+            elif kind in POLYGONS:
+                drawn = self._polygon(role, shape, slot, ends)
             else:
                 plain = self._chance.pick(self._style.values) if self._style.values else self._plain("array")
                 drawn = list(shape(slot)) if shape else [plain(replace(slot, low=a, high=b)) for a, b in ends]
                 drawn = drawn[::-1] if role.orders[:2] == (False, True) else drawn
-            if is_unique and kind != "graph":
+            if is_unique and not role.conditions and kind != "graph":
                 drawn = without_repeats(
                     self._chance, drawn, list(ends), lambda row: _is_allowed(role, row, ends)
                 )
@@ -307,6 +312,16 @@ class Drawer(Source):
             for whole, own in zip(columns, drawn, strict=False):
                 whole += own
         self._planned |= dict(zip((*role.names, role.weight), columns, strict=True))
+
+    def _polygon(
+        self, role: Role, shape: Shape | None, slot: Slot, ends: list[tuple[int, int]]
+    ) -> list[list[int]]:
+        """In the greatest square that both ranges allow."""
+        low, width = ends[0][0], min(high - low for low, high in ends)
+        shape = shape or self._chance.pick(SHAPES[role.kind]) or numbers.random
+        firsts, seconds = shape(replace(slot, low=low, high=low + width)) if width > 0 else ([], [])
+        step = 1 if role.conditions[0].args[0].names == role.names[:1] else -1
+        return [firsts[::step], [it - low + ends[1][0] for it in seconds[::step]]]
 
     def _hull(self, name: str, frame: Frame) -> tuple[int, int]:
         options = self._needs.domains[name].options

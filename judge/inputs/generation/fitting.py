@@ -1,11 +1,12 @@
 """Small changes that make a list meet a condition, and leave its shape."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import reduce
+from itertools import cycle, islice
 from operator import xor
 from typing import Any
 
-from judge.inputs.operators import is_prime
+from judge.inputs.operators import cells_of, flooded, is_prime
 from judge.inputs.shapes.chance import Chance
 from judge.inputs.shapes.numbers import prime_below
 
@@ -91,3 +92,58 @@ def with_count(cells: list[Any], item: Any, target: int, others: Sequence[Any], 
             if cells[place] in giving:
                 cells[place] = others[0] if have > target else item
                 have += -1 if have > target else 1
+
+
+def with_variety(values: list[Any], least: Any, most: Any, spare: Iterable[Any]) -> list[Any]:
+    """With from `least` to `most` different values. New ones come from `spare`."""
+    kinds = list(dict.fromkeys(values))
+    if len(kinds) > most > 0:
+        merged = dict(zip(kinds, cycle(kinds[:most])))
+        return list(map(merged.__getitem__, values))
+    present = set(kinds)
+    new = islice((it for it in spare if it not in present), max(0, least - len(kinds)))
+    return _planted(values, new, range(len(values)), present)
+
+
+def holding(chance: Chance, values: list[Any], wanted: list[Any]) -> list[Any]:
+    """With each of `wanted` among them, as far as there is room."""
+    present = set(values)
+    missing = [it for it in dict.fromkeys(wanted) if it not in present]
+    return _planted(values, missing, chance.shuffled(range(len(values))), set(wanted))
+
+
+def _planted(values: list[Any], new: Iterable[Any], order: Sequence[int], kept: set[Any]) -> list[Any]:
+    """One copy of each value in `kept` stays."""
+    staying = {value: place for place, value in enumerate(values) if value in kept}
+    free = (place for place in order if staying.get(values[place]) != place)
+    planted = list(values)
+    for value, place in zip(new, free, strict=False):
+        planted[place] = value
+    return planted
+
+
+def arranged(given: Sequence[Any], like: Sequence[Any]) -> list[Any]:
+    """`given`, rising and falling where `like` does. If that is level, it stays as it is."""
+    if len(set(like)) < 2 or len(like) != len(given):
+        return list(given)
+    ranked = dict(zip(sorted(range(len(like)), key=like.__getitem__), sorted(given), strict=True))
+    return list(map(ranked.__getitem__, range(len(like))))
+
+
+def with_one_region(rows: list[str], chars: str) -> list[str]:
+    """Cells of `chars` that are cut off swap places with those nearest to the largest region."""
+    own, width = cells_of(rows, chars)
+    free, regions = set(own), []
+    for cell in sorted(own):
+        if cell in free:
+            free.remove(cell)
+            regions.append(flooded([cell], free, width))
+    if len(regions) < 2:
+        return rows
+    largest = max(regions, key=len)
+    free = cells_of(rows, "".join(set("".join(rows))))[0].difference(largest)
+    wanted = set(flooded(largest, free, width)[: len(own)])
+    cells = list("".join(row.ljust(width) for row in rows))
+    for old, new in zip(sorted(own - wanted), sorted(wanted - own), strict=False):
+        cells[old], cells[new] = cells[new], cells[old]
+    return ["".join(cells[y * width : y * width + len(row)]) for y, row in enumerate(rows)]

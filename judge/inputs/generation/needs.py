@@ -13,12 +13,14 @@ from judge.inputs.generation.spans import Spans
 from judge.inputs.grammar import grammar_of
 from judge.inputs.operators import FOLDS, OPERATORS, STRUCTURES, evaluate
 from judge.inputs.records import Description, nodes_of
-from judge.inputs.terms import CASE, applied, ends_of, literal, parts_of
+from judge.inputs.shapes.pairs import most_corners
+from judge.inputs.terms import CASE, POLYGONS, applied, lists_of, literal, parts_of
 from judge.inputs.walk import Frame, Rule, Step, Term
 from judge.parsing.spelling import quoted
 
 SIZE = "#size"  # no name in `format` starts so
 MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
+VARIETIES = ("alphabet", "letters", "unique")  # goals on which values occur, and not on their size
 _MOST_BOUNDS = 8
 
 
@@ -158,13 +160,20 @@ class Needs:
         """What an earlier value must leave room for."""
         for length in self.terms.lengths.values():
             yield Need(applied(">=", length, 0), "that no length is negative", None, True)
+        for need in (it for it in self.stated if it.term.op == "in"):
+            item, listed = need.term.args[0], need.term.args[1].args[0]
+            domain = self.domains.get(item.key)
+            least = self.terms.lengths[item.level] if domain and domain.distinct else 1
+            if least != 1 or (len(item.level) < len(listed.level) and not item.has_gaps):
+                room = applied("<=", least, self.terms.lengths[listed.level])
+                yield replace(need, term=room, is_implied=True)
         wanted = [need_of(rule) for rule in self.grammar.rules if rule.kind == "distinct"]
         for need in (*wanted, *(it for it in self.stated if it.term.op in STRUCTURES)):
             with suppress(ValueError):  # the bounds differ from row to row
                 yield from (replace(need, term=it, is_implied=True) for it in self._room_for(need.term))
 
     def _room_for(self, term: Term) -> Iterator[Term]:
-        lists = term.args if term.op == "distinct" else ends_of(term)
+        lists = lists_of(term)
         count = self.terms.lengths[lists[0].level]
         if term.op in ("tree", "connected") and not lists[0].has_gaps:
             yield applied("==" if term.op == "tree" else ">=", count, applied("-", term.args[0], 1))
@@ -172,9 +181,16 @@ class Needs:
             yield applied("or", applied(">", term.args[0], 1), applied("<", count, 1))
         if term.op == "reaches":
             yield applied("or", applied("==", *term.args[3:]), applied(">", count, 0))
-        if term.op not in ("simple", "distinct") or any(it.op != "name" or it.has_gaps for it in lists):
+        if term.op not in ("simple", "distinct", *POLYGONS) or any(
+            it.op != "name" or it.has_gaps for it in lists
+        ):
             return
         rooms = [self._capacity(it.key) for it in lists]
+        if term.op in POLYGONS:
+            yield applied(">=", count, 3)
+            if all(it.op == "constant" for it in rooms):
+                yield applied("<=", count, most_corners(int(min(it.value for it in rooms)) - 1))
+            return
         room = reduce(lambda a, b: applied("*", a, b), rooms)
         if len(lists) == 2:
             less, more, equal = self.orders(lists[0].key, lists[1].key)
@@ -307,9 +323,11 @@ class Needs:
                 yield replace(goal, function="equal counts")
         if term.op == "==" and term.args[0].op == "%" and term.args[0].args[0].key == name:
             yield Goal("each", measure.level, "==", term.args[1], modulus=term.args[0].args[1])
-        for part in (it for it in parts_of(term) if it.op == "alphabet" and it.args[0].key == name):
-            if (solved := self._isolated(part, term)) and solved[0] in ("<=", "=="):
-                yield Goal("alphabet", measure.level, *solved)
+        for part in (it for it in parts_of(term) if it.op in VARIETIES and it.args[0].key == name):
+            if (solved := self._isolated(part, term)) and (
+                part.op != "alphabet" or solved[0] in ("<=", "==")
+            ):
+                yield Goal(part.op, part.level, *solved)
         if term.op == "prime" and term.args[0].key == name:
             yield Goal("prime", measure.level, "==", term)
 
@@ -340,7 +358,7 @@ class Needs:
     def _reach(self, term: Term) -> set[str]:
         """Its names, and those that their bounds and the lengths of its lists depend on."""
         found = {it.key for it in parts_of(term) if it.op == "name"}
-        folded = (it.args[0].level for it in parts_of(term) if it.op in FOLDS)
+        folded = (it.args[0].level for it in parts_of(term) if it.op in (*FOLDS, "unique"))
         found.update(name for level in folded if level[1:] for name in self.terms.lengths[level].names)
         for name in reversed(self.domains):
             for end in (end for ends in self.limits[name] for end in ends) if name in found else ():

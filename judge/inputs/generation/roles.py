@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from judge.inputs.generation.entries import is_only_numbers
 from judge.inputs.generation.needs import Needs
-from judge.inputs.terms import GRAPHS, ends_of, parts_of
+from judge.inputs.terms import GRAPHS, POLYGONS, lists_of, parts_of
 from judge.inputs.walk import Step, Term
 
 
@@ -34,7 +34,7 @@ class Roles:
             if key[0]:
                 self._rows[key].append((step, home))
         for finder in (
-            self._stated_graphs,
+            self._stated,
             self._parents,
             partial(self._tuples, 3),
             self._pairs,
@@ -58,16 +58,18 @@ class Roles:
             sizes = self._bounds[names[-1]][1].names or self._needs.terms.named[names[0]].level[-1:]
             self.graphs.setdefault(sizes[0], role)
 
-    def _stated_graphs(self, row: list[tuple[Step, Step]]) -> None:
+    def _stated(self, row: list[tuple[Step, Step]]) -> None:
         for (first, _), (second, _) in combinations(row, 2):
             own = [
                 it
                 for it in self._needs.structures
-                if {end.key for end in _lists(it)} == {first.text, second.text}
+                if {end.key for end in lists_of(it)} == {first.text, second.text}
             ]
             is_free = self._taken.isdisjoint((first, second)) and self._are_integers(first, second)
             if is_free and any(it.op in GRAPHS for it in own):
                 self._add("graph", [first, second], row, own)
+            elif is_free and (polygons := [it for it in own if it.op in POLYGONS]):
+                self._add(polygons[0].op, [first, second], row, polygons)
 
     def _parents(self, row: list[tuple[Step, Step]]) -> None:
         trees = [it for it in self._needs.structures if it.op == "tree"]
@@ -76,8 +78,8 @@ class Roles:
             beside = [
                 it
                 for tree in trees
-                if step.text in (end.key for end in ends_of(tree))
-                for it in ends_of(tree)
+                if step.text in (end.key for end in lists_of(tree))
+                for it in lists_of(tree)
             ]
             follows_index = any(part.op == "index" for it in (high, *beside) for part in parts_of(it))
             is_free = step not in self._taken and step.text not in self._needs.sizes
@@ -157,10 +159,6 @@ class Roles:
         if self._is_in_a_string(name):
             return "positions"
         return "mapping" if high.key == level[-1] else "vertices" if is_vertex else "array"
-
-
-def _lists(structure: Term) -> tuple[Term, ...]:
-    return structure.args if structure.op == "distinct" else ends_of(structure)
 
 
 def _values(

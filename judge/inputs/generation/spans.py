@@ -52,17 +52,20 @@ class Spans:
         return (low := max(span[0] for span in lows)), max(low, min(span[1] for span in highs))
 
     def _apply(self, term: Term, args: list[Span]) -> Span:
-        if term.op not in ("length", "occurrences"):
+        if term.op not in ("length", "occurrences", "letters"):
             return _operation(term.op, args)
         string = term.args[0]
-        if string.op != "name" or self._grammar.description.domains[string.key].kind != "string":
+        domain = self._grammar.description.domains.get(string.key)
+        if not (domain and domain.kind == "string" and (length := args[0])):
             return None
-        return args[0] if term.op == "length" else args[0] and (0, args[0][1])
+        if term.op == "letters":
+            return min(1, length[0]), min(len(domain.chars), length[1])
+        return length if term.op == "length" else (0, length[1])
 
     def _operand(self, term: Term) -> Span:
         if term.op == "constant":
             return None if term.kind == "text" or term.value != term.value else (term.value, term.value)
-        if term.op == "whole":
+        if term.op in ("whole", "members"):
             return None
         if term.key in self.supposed:
             return self.supposed[term.key]
@@ -97,7 +100,7 @@ class Spans:
         if term.op == "index":
             length = self.of(term.args[0])
             return length and (1, max(1, length[1]))
-        if term.op not in FOLDS or not term.level:
+        if term.op not in (*FOLDS, "unique") or not term.level:
             return None
         (inner,) = term.args
         each, length = self.of(inner), self.of(self._grammar.terms.lengths[inner.level])
@@ -106,6 +109,12 @@ class Spans:
             count = 0, count[1]
         if term.op == "len":
             return count
+        if term.op == "unique":
+            room = each[1] - each[0] + 1 if each and inner.kind == "integer" else math.inf
+            return count and (
+                min(1, count[0]),
+                min(count[1], room if not self.supposed.get(inner.key) else math.inf),
+            )
         named = self._grammar.terms.named
         if not self.is_uniform and any(it in inner.names and named[it].level[1:] for it in self.supposed):
             return None

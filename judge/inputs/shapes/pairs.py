@@ -3,6 +3,8 @@
 import math
 from itertools import accumulate, cycle, islice
 
+from msgspec.structs import replace
+
 from judge.inputs.shapes.slot import Slot
 
 Pairs = tuple[list[int], list[int]]
@@ -64,15 +66,25 @@ def _mixed(slot: Slot, points: list[tuple[int, int]]) -> Pairs:
     return [x for x, _ in points], [y for _, y in points]
 
 
-def convex_position(slot: Slot) -> Pairs:
-    """The shortest sides of all directions, by angle: as many corners as the square has room for."""
+def _sides(corners: int, width: int) -> list[tuple[int, int]]:
+    """A quarter of a polygon: the shortest sides of all directions, as many as the square has room for."""
     sides, extent = [(1, 0)], 1
     for length in range(2, 2000):
         for x in (x for x in range(1, length) if math.gcd(x, length) == 1):
-            if 4 * len(sides) < slot.count and (extent := extent + length) <= slot.high - slot.low:
+            if 4 * len(sides) < corners and (extent := extent + length) <= width:
                 sides.append((x, length - x))
-        if 4 * len(sides) >= slot.count or extent > slot.high - slot.low:
+        if 4 * len(sides) >= corners or extent > width:
             break
+    return sides
+
+
+def most_corners(width: int) -> int:
+    """Of the polygons that these shapes make. In a wide square, no file holds so many."""
+    return 4 * len(_sides(1 << 60, width)) if width < 10**7 else width // 50
+
+
+def _corners(slot: Slot, corners: int) -> list[tuple[int, int]]:
+    sides = _sides(corners, slot.high - slot.low)
     scale = (slot.high - slot.low) // sum(map(sum, sides))
     sides.sort(key=lambda side: (side[1] << 40) // side[0])
     sides += [(-y, x) for x, y in sides]
@@ -80,7 +92,51 @@ def convex_position(slot: Slot) -> Pairs:
         list(accumulate(scale * sign * side[axis] for sign in (1, -1) for side in sides)) for axis in (0, 1)
     )
     left, bottom = min(xs) - slot.low, min(ys) - slot.low
-    return _mixed(slot, [(x - left, y - bottom) for x, y in zip(xs, ys, strict=True)])
+    return [(x - left, y - bottom) for x, y in zip(xs, ys, strict=True)]
+
+
+def convex_position(slot: Slot) -> Pairs:
+    return _mixed(slot, _corners(slot, slot.count))
+
+
+def _polygon(slot: Slot, spare: int, is_arc: bool = False) -> Pairs:
+    """Some of the corners of a finer one, from any of them on."""
+    corners = _corners(slot, slot.count + spare)
+    start, count = slot.chance.between(0, len(corners) - 1), min(slot.count, len(corners))
+    places = range(count) if is_arc else sorted(slot.chance.distinct(0, len(corners) - 1, count))
+    kept = [corners[(start + place) % len(corners)] for place in places]
+    return [x for x, _ in kept], [y for _, y in kept]
+
+
+def a_round_polygon(slot: Slot) -> Pairs:
+    return _polygon(slot, 0)
+
+
+def a_random_polygon(slot: Slot) -> Pairs:
+    return _polygon(slot, slot.chance.magnitude(slot.count + 100))
+
+
+def a_flat_polygon(slot: Slot) -> Pairs:
+    return _polygon(slot, 3 * slot.count, is_arc=True)
+
+
+def a_small_polygon(slot: Slot) -> Pairs:
+    width = sum(map(sum, _sides(2 * slot.count, slot.high - slot.low)))
+    low = slot.chance.pick((min(slot.zero, slot.high - width), slot.high - width))
+    return _polygon(replace(slot, low=low, high=low + width), slot.count)
+
+
+def points_along_the_sides(slot: Slot) -> Pairs:
+    """Of a square. With too few to show it, or too many to fit, it is another polygon."""
+    width, low, high = slot.high - slot.low, slot.low, slot.high
+    if not 4 < slot.count <= 4 * width:
+        return a_random_polygon(slot)
+    between = (it + 1 + it // (width - 1) for it in slot.chance.distinct(0, 4 * width - 5, slot.count - 4))
+    steps = [divmod(it, width) for it in sorted([*range(0, 4 * width, width), *between])]
+    return (
+        [(low + step, high, high - step, low)[side] for side, step in steps],
+        [(low, low + step, high, high - step)[side] for side, step in steps],
+    )
 
 
 def on_the_border(slot: Slot) -> Pairs:

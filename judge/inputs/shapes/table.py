@@ -9,6 +9,7 @@ from judge.inputs.shapes import pairs as p
 from judge.inputs.shapes import texts as t
 from judge.inputs.shapes.slot import Shape
 
+_POLYGONS = (p.a_random_polygon, p.a_small_polygon, p.a_round_polygon, p.a_flat_polygon)
 # fmt: off
 SHAPES: dict[str, tuple[Shape | None, ...]] = {
     "array": (
@@ -58,6 +59,8 @@ SHAPES: dict[str, tuple[Shape | None, ...]] = {
         p.on_a_diagonal, p.on_a_lattice, p.on_a_vertical_line, p.on_a_falling_line, p.nearly_on_a_line,
         p.convex_position, None, None, None, None,
     ),
+    "strictly_convex": _POLYGONS,
+    "convex": (*_POLYGONS, p.points_along_the_sides),
     "graph": (
         g.random_graph, g.random_graph, g.a_path, g.a_path_in_order, g.a_star,
         g.a_path_in_reverse, g.a_thick_path, g.misleading_short_cuts, g.a_narrow_grid, g.a_dense_graph,

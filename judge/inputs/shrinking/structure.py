@@ -10,7 +10,7 @@ from judge.inputs.generation.spans import flattened
 from judge.inputs.grammar import grammar_of
 from judge.inputs.records import Case, Description
 from judge.inputs.replaying import refit
-from judge.inputs.terms import GRAPHS, ends_of, parts_of
+from judge.inputs.terms import GRAPHS, lists_of, parts_of
 from judge.inputs.walk import broadcast
 
 _MOST_SPANS = 64  # of one width
@@ -96,7 +96,7 @@ def shorter(description: Description, case: Case) -> Iterator[Case]:
 
 def _vertex_counts(description: Description) -> Iterator[str]:
     grammar = grammar_of(description)
-    ends = (end for rule in grammar.rules if rule.term.op in GRAPHS for end in ends_of(rule.term))
+    ends = (end for rule in grammar.rules if rule.term.op in GRAPHS for end in lists_of(rule.term))
     counts = (name for end in ends if end.op == "name" for name in grammar.bounds[end.key][1].names)
     return (name for name in counts if description.domains[name].kind == "integer")
 
@@ -130,7 +130,7 @@ class _Counted:
         graphs = [
             part for rule in grammar.rules for part in parts_of(rule.term) if part.op in (*GRAPHS, "distinct")
         ]
-        ends = (tuple(it.key for it in ends_of(graph)) for graph in graphs if graph.op != "distinct")
+        ends = (tuple(it.key for it in lists_of(graph)) for graph in graphs if graph.op != "distinct")
         own = (it for it in ends if set(it) <= set(self._indexes) and len(self._lengths[it[0]]) == depth + 1)
         self._ends: tuple[str, ...] = next(own, ())
         self._ops = {graph.op for graph in graphs if set(self._ends) <= set(graph.names)}

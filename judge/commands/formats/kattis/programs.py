@@ -14,6 +14,7 @@ from judge.problem.folders import is_folder, listing, walk
 from judge.problem.solutions import is_solution
 
 SCRIPTS = {"build", "run"}
+_HEADERS, _INCLUDING, _NOTES = (".h", ".hh", ".hpp"), (".c", ".C", ".cc", ".cpp", ".cxx"), (".md", ".txt")
 _UNBOUND = "600s"  # the format sets input validators no limit
 
 
@@ -26,6 +27,19 @@ def files_of(program: Path) -> dict[str, Path]:
     )
     files = {Path(program.name): program} if below is None else below
     return {re.sub(r"\.C$", ".cpp", name.as_posix()): path for name, path in files.items()}
+
+
+def _programs(folder: Path, package: Package) -> dict[Path, dict[str, Path]]:
+    """Each with its files. A header is no program: it serves the C and C++ sources beside it."""
+    paths = [Path(entry.path) for entry in listing(folder) if entry.name != "__pycache__"]
+    headers = {it.name: it for it in paths if it.suffix in _HEADERS}
+    programs = {}
+    for path in (it for it in paths if it.name not in headers):
+        if path.suffix in _NOTES:
+            package.leave(f"{folder.name}/{path.name}", "it is no program")
+        else:
+            programs[path] = files_of(path) | (headers if path.suffix in _INCLUDING else {})
+    return programs
 
 
 def obstacle(files: dict[str, Path], languages: Languages) -> str | None:
@@ -45,10 +59,11 @@ def add_output_validator(
     package: Package, root: Path, metadata: Metadata, data: Data, languages: Languages
 ) -> bool:
     """Whether there is one."""
-    programs = [Path(entry.path) for entry in listing(root / "output_validators")]
+    programs = _programs(root / "output_validators", package)
     if entries := listing(root / "output_validator"):
         is_wrapped = len(entries) == 1 and is_folder(entries[0])
-        programs = [Path(entries[0].path) if is_wrapped else root / "output_validator"]
+        folder = Path(entries[0].path) if is_wrapped else root / "output_validator"
+        programs = {folder: files_of(folder)}
     is_declared = bool(metadata.kinds & {"custom", "interactive", "multi-pass"})
     if metadata.is_legacy and not is_declared:
         if programs:
@@ -58,10 +73,11 @@ def add_output_validator(
         return False
     if len(programs) != 1:
         message = f"the problem needs one output validator to be judged here, and has {len(programs)}"
-        raise ProblemError(message, root)
-    files = files_of(programs[0])
+        fix = "put the files of one program in one folder" if programs else "add it in output_validators/"
+        raise ProblemError(f"{message}; {fix}", root)
+    path, files = programs.popitem()
     if reason := obstacle(files, languages):
-        raise ProblemError(f"this output validator cannot run, and is needed: {reason}", programs[0])
+        raise ProblemError(f"this output validator cannot run, and is needed: {reason}", path)
     role = "interactor" if "interactive" in metadata.kinds else "checker"
     keys = _added(package, role, {name: metadata.filled(path) for name, path in files.items()})
     if arguments := package.usual([{f"{role}_args": it} for it in data.output_arguments])[f"{role}_args"]:
@@ -79,17 +95,16 @@ def add_input_validators(
 ) -> None:
     usable = {}
     for folder in ("input_validators", "input_format_validators"):
-        for entry in listing(root / folder):
-            path = Path(entry.path)
-            files = {name: metadata.filled(it) for name, it in files_of(path).items()}
+        for path, sources in _programs(root / folder, package).items():
+            files = {name: metadata.filled(it) for name, it in sources.items()}
             try:
                 if path.suffix == ".ctd":
                     files = {f"{path.stem}.py": _from_checktestdata(files[path.name])}
-                elif reason := obstacle(files_of(path), languages):
+                elif reason := obstacle(sources, languages):
                     raise ValueError(reason)
                 usable[path] = files
             except ValueError as error:
-                package.leave(f"{folder}/{entry.name}", str(error))
+                package.leave(f"{folder}/{path.name}", str(error))
     if not usable:
         return
     validators = [

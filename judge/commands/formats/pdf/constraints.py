@@ -29,10 +29,13 @@ _REWRITES = (
     (r"\b(?:len|abs)\(([^()]*)\)", r"|\1|"),
     (r"\bsum\((\w+)\)(?=\s*[-+*/%^])", r"(∑ \1)"),
     (r"\bsum\((\w+)\)", r"∑ \1"),
+    (r"\bfactorial\((\w+)\)", r"\1!"),
+    (r"\bfactorial(\([^()]*\))", r"\1!"),
     (r"\bat\((\w+),([^()]*)\)", r"\1[\2]"),
     (r"\^\s*(?:\(([^()]*)\)|(\w+))", r"^ {\1\2}"),
 )
 _TOKEN = re.compile(r""""[^"]*"|'[^']*'|\^ \{|(?:and|or|not)\b|[\w.]+[(\[]?|[<>=!]=|//|\S""")
+_HOW_MANY = {"==": "exactly", "<=": "at most", ">=": "at least"}
 _GUARANTEES = {
     "tree": "The edges ({1}, {2}) form a tree.",
     "connected": "The graph with edges ({1}, {2}) is connected.",
@@ -40,6 +43,9 @@ _GUARANTEES = {
     "reaches": "Directed edges ({1}, {2}) lead from {3} to {4}.",
     "simple": "The edges ({0}, {1}) have no loop, and no edge is there twice.",
     "prime": "{0} is prime.",
+    "convex": "The points ({0}, {1}) form a convex polygon, in counterclockwise order.",
+    "strictly_convex": "The points ({0}, {1}) form a strictly convex polygon, in counterclockwise order.",
+    "permutation": "{1} is a rearrangement of {0}.",
     "distinct": "No two ({all}) are the same.",
 }
 
@@ -69,6 +75,8 @@ def _condition(text: str, subscripts: _Subscripts) -> str:
     def math(part: str) -> str:
         return f"${_tex(part, subscripts)}$"
 
+    if cells := re.fullmatch(r"""connected\(\w+,\s*(?:"(.+)"|'(.+)')\s*\)""", text):
+        return f"The cells with {' or '.join(map(_code, cells[1] or cells[2]))} are joined by their sides."
     if (call := re.fullmatch(r"(\w+)\(([^()]*)\)", text)) and call[1] in _GUARANTEES:
         arguments = list(map(math, call[2].split(",")))
         return _GUARANTEES[call[1]].format(*arguments, all=", ".join(arguments))
@@ -76,9 +84,13 @@ def _condition(text: str, subscripts: _Subscripts) -> str:
         return f"The sum of {math(total[1])} over all cases is at most {math(total[2])}."
     if count := re.fullmatch(r"""count\((\w+),\s*(?:"(.+)"|'(.+)'|(\w+))\s*\)\s*(==|<=|>=)([^<>=]*)""", text):
         sought = math(count[4]) if count[4] else _code(count[2] or count[3])
-        how = {"==": "exactly", "<=": "at most", ">=": "at least"}[count[5]]
+        how = _HOW_MANY[count[5]]
         times = "once" if count[6].strip() == "1" else f"{math(count[6])} times"
         return f"{sought} occurs {how} {times} in {'all ' * bool(subscripts[count[1]])}{math(count[1])}."
+    if among := re.fullmatch(r"(\w+)\s+(not\s+)?in\s+(\w+)", text):
+        return f"{math(among[1])} is {'not ' * bool(among[2])}among the values of {_code(among[3])}."
+    if varied := re.fullmatch(r"unique\((\w+)\)\s*(==|<=|>=)([^<>=]*)", text):
+        return f"{_code(varied[1])} holds {_HOW_MANY[varied[2]]} {math(varied[3])} different values."
     if letters := re.fullmatch(r"alphabet\((\w+)\)\s*<=([^<>=]*)", text):
         return f"{math(letters[1])} uses only the first {math(letters[2])} of the characters allowed."
     return math(text)

@@ -37,10 +37,11 @@ def grammar_of(description: Description, file: Path | None = None) -> "Grammar":
     return found
 
 
-def steps_of(steps: Iterable[Step]) -> Iterator[Step]:
-    for step in steps:
-        yield step
-        yield from steps_of(step.body)
+def frame_of(values: Case) -> Frame:
+    """Of one case, with these values known."""
+    frame = Frame(CASE, [1])
+    frame.values = {key: [value] for key, value in values.items()}
+    return frame
 
 
 class Grammar:

@@ -129,7 +129,7 @@ def _is_convex(xs: Sequence[Any], ys: Sequence[Any], is_strict: bool = False) ->
 
 
 def _is_rearranged(first: Iterable[Any], second: Iterable[Any]) -> bool:
-    return Counter(first) == Counter(second)
+    return sorted(first) == sorted(second)  # a Counter takes minutes on keys that are made to collide
 
 
 def _first_repeat(rows: Iterable[Any]) -> int:

@@ -29,6 +29,10 @@ def graph(require, n=9, m=9):
     return GRAPH % (n, m, require)
 
 
+def polygon(kind):
+    return rf'{{format: "n\n(x y)[n]", values: {{n: 3..9, "x, y": 0..9}}, require: ["{kind}(x, y)"]}}'
+
+
 @pytest.mark.parametrize(
     ("block", "good", "bad", "line"),
     [
@@ -47,6 +51,18 @@ def graph(require, n=9, m=9):
         ('{format: "(a)[3]", values: {a: {range: 1..5, sorted: descending}}}', "3\n3\n1\n", "3\n4\n1\n", 2),
         (r'{format: "(a[2])[2]", values: {a: 0..1}, require: ["count(a, 1) == 1"]}', "0 0\n0 1\n", "1 0\n0 1\n", 2),
         ("""{format: "(s)[2]", values: {s: {chars: ab, length: 2}}, require: ["at(s, 2, 1) == 'b'"]}""", "aa\nba\n", "bb\nab\n", 2),
+        (r'{format: "(x)[2]\nin[3]", values: {"x, in": 1..5}, require: [x in in]}', "3\n3\n1 3 1\n", "1\n2\n1 3 1\n", 2),
+        (r'{format: "a[2]\nx", values: {"x, a": 1..5}, require: [x not in a]}', "1 2\n3\n", "1 2\n2\n", 2),
+        (r'{format: "(a b)[3]", values: {"a, b": 1..5}, require: ["permutation(a, b)"]}', "1 2\n1 1\n2 1\n", "1 2\n1 1\n2 2\n", 1),
+        (r'{format: "s t", values: {"s, t": {chars: ab, length: 1..3}}, require: ["permutation(s, t)"]}', "aab aba\n", "aab abb\n", 1),
+        (r'{format: "a[3] s", values: {a: 1..5, s: {chars: a-z, length: 3}}, require: [unique(a) == unique(s)]}', "1 5 1 zzy\n", "1 5 1 zzz\n", 1),
+        ('{format: "n k", values: {n: 1..999, k: "1..min(10^9, factorial(n))"}}', "999 1000000000\n", "3 7\n", 1),
+        (r'{format: "a[3]", values: {a: 1..9}, require: ["at(a, index) + 1 < at(a, index + 1)"]}', "1 3 5\n", "1 3 4\n", 1),
+        (polygon("convex"), "4\n0 0\n1 0\n2 0\n0 1\n", "3\n0 0\n0 1\n1 0\n", 2),
+        (polygon("convex"), "3\n0 1\n0 0\n1 0\n", "3\n0 0\n2 0\n1 0\n", 2),
+        (polygon("convex"), "5\n1 0\n3 0\n4 2\n2 4\n0 2\n", "5\n1 0\n4 2\n0 2\n3 0\n2 4\n", 2),
+        (polygon("strictly_convex"), "3\n0 0\n2 0\n0 1\n", "4\n0 0\n1 0\n2 0\n0 1\n", 2),
+        ("""{format: "(s)[2]", values: {s: {chars: abc, length: 2}}, require: ["connected(s, 'ab')"]}""", "ca\nbb\n", "ca\nbc\n", 2),
         (graph("connected(n, u, v)"), "3 2\n1 2\n3 2\n", "3 2\n1 2\n2 1\n", 2),
         (graph("acyclic(n, u, v)"), "3 3\n1 2\n2 3\n1 3\n", "3 3\n1 2\n2 3\n3 1\n", 2),
         (graph("reaches(n, u, v, 1, n)"), "3 2\n2 3\n1 2\n", "3 2\n1 2\n3 2\n", 2),
@@ -80,6 +96,22 @@ def test_conditions_combine_on_complete_graphs(require, edges):
     assert [(file.cases[0]["n"], file.hindrance) for file in files] == [(30, "")] * 20
     assert Counter(file.cases[0]["m"] for file in files)[edges] >= 15
     assert not any(validate(description, render(description, file.cases)) for file in files)
+
+
+@pytest.mark.parametrize(
+    ("name", "size", "least"),
+    [
+        ("members", "n", 200),
+        ("varied", "n", 300),
+        ("polygons", "n", 500),
+        ("island", "h", 40),
+        ("dictionary", "n", 30),
+    ],
+)
+def test_conditions_on_whole_lists_are_met_at_full_size(name, size, least):
+    files = [generate(describe(BLOCKS[name], None), Entry(name="large"), it) for it in range(1, 21)]
+    assert [it.hindrance for it in files] == [""] * 20
+    assert sum(it.cases[0][size] >= least for it in files) >= 5
 
 
 def test_inner_lists_are_short_in_some_files_and_long_in_others():
@@ -118,6 +150,10 @@ def has_fork(*ends):
         ("triangle", lambda it: any(3 in row for row in it["a"]), {"a": [[0], [0, 0], [0, 0, 3]]}),
         ("dag", lambda it: has_fork(it["u"]), {"n": 4, "m": 3}),
         ("roads", lambda it: it["m"] >= it["n"], {"n": 3, "m": 3}),
+        ("island", lambda it: "#" in "".join(it["row"]), {"h": 2, "w": 2}),
+        ("polygons", lambda it: it["n"] > 3, {"n": 4, "m": 3}),
+        ("varied", lambda it: it["k"] > 1, {"n": 2, "k": 2}),
+        ("members", lambda it: it["a"] != it["b"], {"n": 2, "q": 1}),
         ("lines", lambda it: " " in it["line"] and "ab" in it["id"], {"line": " ", "s": "", "id": "Aab0"}),
     ],
 )

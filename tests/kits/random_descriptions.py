@@ -83,6 +83,11 @@ class _Maker:
         self.maybe(0.4, f"{u} < {v}", f"{u} != {v}", f"{u} <= {v}", f"{u} > {v}")
         return [m, f"({u} {v} {self.value([n], True)})[{m}]"]
 
+    def related(self, n):
+        a, b, k = self.name("0..9"), self.name("0..9"), self.name("1..3")
+        self.maybe(1, f"permutation({a}, {b})", f"{a} in {b}", f"{b} in {a}", f"unique({b}) <= {k}")
+        return [k, *self.pick([[f"({a} {b})[{n}]"], [f"{a}[{n}]", f"{b}[{n}]"]])]
+
     def lines(self, sizes, depth):
         sizes = [*sizes, self.size()]
         lines = [sizes[-1]]
@@ -95,11 +100,15 @@ class _Maker:
             elif kind < 0.5:
                 shared = self.value(sizes, True)
                 lines.append(f"(1 {shared} {self.along(sizes, 2, True)} | ask {shared} | -)[{n}]")
+            elif kind < 0.55:
+                lines += self.related(n)
             elif kind < 0.7:
                 lines += self.graph(n)
             elif kind < 0.8:
                 row = self.name({"chars": ".#S", "length": self.pick(sizes)})
-                self.maybe(0.7, f'count({row}, "S") == 1', f'at({row}, 1, 1) == "."')
+                self.maybe(
+                    0.7, f'count({row}, "S") == 1', f'at({row}, 1, 1) == "."', f'connected({row}, ".S")'
+                )
                 lines.append(f"({row})[{n}]")
             elif kind < 0.87 or depth == 2:
                 lines.append(self.name({"chars": self.pick(["ab ", "ab"]), "length": self.pick(["0..5", n])}))

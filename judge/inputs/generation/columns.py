@@ -3,13 +3,13 @@
 import math
 from collections.abc import Callable, Iterator
 from fractions import Fraction
-from itertools import accumulate, chain, compress, pairwise
+from itertools import accumulate, chain, compress, pairwise, repeat
 from operator import not_
 from typing import Any
 
 from judge.inputs.generation import fitting
 from judge.inputs.generation.needs import VARIETIES, Goal, Needs, Unmet
-from judge.inputs.generation.spans import exact
+from judge.inputs.generation.spans import exact, shortest_strings
 from judge.inputs.generation.windows import Window, decoded, each_row, limits_in, no_value
 from judge.inputs.shapes.chance import Chance
 from judge.inputs.terms import CASE
@@ -74,6 +74,8 @@ class Column:
             ]  # fmt: skip
         if self.goals:
             lows, highs = (list(each_row(it, len(codes))) for it in (self._lows, self._highs))
+            for part in self.lists() if self.is_distinct and not is_number else ():
+                self._leave_room(codes, lows, range(part.start, part.stop))
             for goal in sorted(
                 self.goals, key=lambda it: (it.function not in ("min", "max"), bool(it.modulus))
             ):
@@ -82,6 +84,14 @@ class Column:
                 elif goal.item is None and goal.function not in VARIETIES and domain.kind != "choice":
                     self._meet(goal, codes, lows, highs)
         return codes
+
+    def _leave_room(self, lengths: list[int], lows: list[int], rows: range) -> None:
+        """Only so many strings of each length can differ, so a bound on their sum must not cut more down."""
+        shortest = shortest_strings(len(self.domain.chars), self.low, len(rows))
+        floors = chain.from_iterable(repeat(*it) for it in shortest)
+        for row, floor in zip(sorted(rows, key=lengths.__getitem__), floors, strict=True):
+            lows[row] = max(lows[row], min(floor, self.high))
+            lengths[row] = max(lengths[row], lows[row])
 
     def targets(self, goal: Goal, scale: int) -> Iterator[tuple[slice, Any, Any, Any]]:
         """Each list, the least and the most that its aggregate may be, and the item or modulus."""

@@ -17,6 +17,7 @@ from judge.inputs.generation.needs import SIZE, Needs, Unmet, need_of
 from judge.inputs.generation.roles import Role, Roles
 from judge.inputs.generation.spans import flattened
 from judge.inputs.generation.windows import Window, decoded, no_value
+from judge.inputs.grammar import frame_of
 from judge.inputs.records import Case, Cases
 from judge.inputs.replaying import is_sound
 from judge.inputs.shapes import numbers
@@ -64,8 +65,7 @@ class Drawer(Source):
         self._planned: dict[str, list[int]] = {}  # codes that were drawn with an earlier name's
         self._shared: dict[str, list[Any]] = {}  # values for all the options that hold a name
         self._built: set[str] = set()  # the keys of `tree` conditions that hold by construction
-        frame = Frame(CASE, [1])
-        frame.values = {name: [share] for name, share in shares.items()}
+        frame = frame_of(shares)
         try:
             case = self._needs.grammar.case(self, frame)
             if self._is_doubtful and not is_sound(self._needs.description, case):
@@ -318,8 +318,9 @@ class Drawer(Source):
     ) -> list[list[int]]:
         """In the greatest square that both ranges allow."""
         low, width = ends[0][0], min(high - low for low, high in ends)
-        shape = shape or self._chance.pick(SHAPES[role.kind]) or numbers.random
-        firsts, seconds = shape(replace(slot, low=low, high=low + width)) if width > 0 else ([], [])
+        if width < 1 or not (shape := shape or self._chance.pick(SHAPES[role.kind])):
+            return [[], []]
+        firsts, seconds = shape(replace(slot, low=low, high=low + width))
         step = 1 if role.conditions[0].args[0].names == role.names[:1] else -1
         return [firsts[::step], [it - low + ends[1][0] for it in seconds[::step]]]
 

@@ -10,8 +10,8 @@ from judge.inputs.generation.drawing import checked_usage
 from judge.inputs.generation.needs import Needs, Unmet
 from judge.inputs.generation.strings import all_match, conforming
 from judge.inputs.generation.windows import Window, decoded, each_row, limits_in, no_value
+from judge.inputs.grammar import frame_of
 from judge.inputs.records import Case, Description
-from judge.inputs.terms import CASE
 from judge.inputs.walk import Broken, Frame, Source, Step
 
 _STEPS_A_CASE = 500  # choices, those of cases that turn out invalid included
@@ -26,7 +26,7 @@ class Enumeration(Struct, frozen=True):
 def enumerate_cases(description: Description, limit: int, most_steps: int | None = None) -> Enumeration:
     """A case is a series of choices, each ranked from 0, the simplest. They come by the sum of the ranks."""
     needs = Needs(description)
-    shares = {total.share: [total.most] for total in needs.totals}
+    shares = {total.share: total.most for total in needs.totals}
     steps = most_steps or max(_LEAST_STEPS, _STEPS_A_CASE * limit)
     has_patterns = any(domain.pattern for domain in description.domains.values())
     found: dict[object, Case] = {}
@@ -34,8 +34,7 @@ def enumerate_cases(description: Description, limit: int, most_steps: int | None
     pending: list[tuple[int, tuple[int, ...]]] = [(0, ())]
     while pending:
         cost, raised = heapq.heappop(pending)
-        ranked, frame = _Ranked(needs, raised, steps), Frame(CASE, [1])
-        frame.values |= shares
+        ranked, frame = _Ranked(needs, raised, steps), frame_of(shares)
         with suppress(Unmet, Broken, ArithmeticError):
             case = needs.grammar.case(ranked, frame)
             if needs.totals or description.cases.terminator:

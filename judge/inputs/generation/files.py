@@ -10,12 +10,11 @@ from msgspec.structs import replace
 from judge.inputs.generation.drawing import Drawer, Style, usage
 from judge.inputs.generation.entries import SIZE_CAP
 from judge.inputs.generation.needs import SIZE, Needs, Unmet
+from judge.inputs.grammar import frame_of
 from judge.inputs.records import Case, Description
 from judge.inputs.shapes import numbers as n
 from judge.inputs.shapes.chance import Chance
-from judge.inputs.terms import CASE
 from judge.inputs.validate import is_valid
-from judge.inputs.walk import Frame
 
 # Before a case is made smaller: a condition that chance does not meet often holds for values that are alike.
 _FULL_SIZE_RETRIES = (None, n.random, n.random, n.tiny, n.all_equal, n.minimum)
@@ -138,9 +137,7 @@ def pack(description: Description, cases: Iterable[Case]) -> Iterator[list[Case]
         group: list[Case] = []
         left: Case = {}
         for case in cases:
-            frame = Frame(CASE, [1])
-            frame.values = {key: [value] for key, value in case.items()}
-            used = usage(needs, case, frame)
+            used = usage(needs, case, frame_of(case))
             if group and (len(group) == framing.high or any(used[name] > left[name] for name in left)):
                 yield group
                 group = []

@@ -1,8 +1,9 @@
 """Small changes that make a list meet a condition, and leave its shape."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from functools import reduce
-from itertools import cycle, islice
+from itertools import islice
 from operator import xor
 from typing import Any
 
@@ -96,27 +97,28 @@ def with_count(cells: list[Any], item: Any, target: int, others: Sequence[Any], 
 
 def with_variety(values: list[Any], least: Any, most: Any, spare: Iterable[Any]) -> list[Any]:
     """With from `least` to `most` different values. New ones come from `spare`."""
-    kinds = list(dict.fromkeys(values))
-    if len(kinds) > most > 0:
-        merged = dict(zip(kinds, cycle(kinds[:most])))
-        return list(map(merged.__getitem__, values))
-    present = set(kinds)
-    new = islice((it for it in spare if it not in present), max(0, least - len(kinds)))
-    return _planted(values, new, range(len(values)), present)
+    present = set(values)  # no dict, as some shapes make their keys collide there
+    if len(present) > most > 0:
+        kinds = sorted(present)
+        return [
+            kinds[(bisect_left(kinds, it) * most // len(kinds) + 1) * len(kinds) // most - 1] for it in values
+        ]
+    new = islice((it for it in spare if it not in present), max(0, least - len(present)))
+    return _planted(values, new, range(len(values))[::-1], set(present))
 
 
 def holding(chance: Chance, values: list[Any], wanted: list[Any]) -> list[Any]:
     """With each of `wanted` among them, as far as there is room."""
-    present = set(values)
-    missing = [it for it in dict.fromkeys(wanted) if it not in present]
+    missing = sorted(set(wanted).difference(values))
     return _planted(values, missing, chance.shuffled(range(len(values))), set(wanted))
 
 
 def _planted(values: list[Any], new: Iterable[Any], order: Sequence[int], kept: set[Any]) -> list[Any]:
     """One copy of each value in `kept` stays."""
-    staying = {value: place for place, value in enumerate(values) if value in kept}
-    free = (place for place in order if staying.get(values[place]) != place)
-    planted = list(values)
+    planted, free = list(values), []
+    for place in order:
+        free += [] if values[place] in kept else [place]
+        kept.discard(values[place])
     for value, place in zip(new, free, strict=False):
         planted[place] = value
     return planted

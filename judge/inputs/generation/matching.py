@@ -1,8 +1,9 @@
 """Meets the conditions on what a whole list holds: `in`, `permutation`, `unique`, and `connected` cells."""
 
 from bisect import bisect_left
+from collections.abc import Iterator
 from functools import cache
-from itertools import chain
+from itertools import chain, cycle, islice
 from typing import Any
 
 from judge.inputs.generation import fitting
@@ -23,6 +24,9 @@ def matched(column: Column, values: list[Any]) -> list[Any]:
             else:
                 spare = (decoded(domain, [it])[0] for it in range(column.low, column.high + 1))
                 values[part] = domain.in_order(fitting.with_variety(values[part], least, most, spare))
+    for most in _room_ahead(column):
+        if len(set(values)) > most:
+            values = list(islice(cycle(list(dict.fromkeys(values))[:most]), len(values)))
     for term in (it.term for it in column.needs.closing[name]):
         first, last = term.args[0], term.args[-1]
         other = last if first.key == name else first
@@ -42,6 +46,16 @@ def matched(column: Column, values: list[Any]) -> list[Any]:
             for part in column.lists():
                 values[part] = fitting.with_one_region(values[part], last.value)
     return values
+
+
+def _room_ahead(column: Column) -> Iterator[int]:
+    """The greatest length of each later list that must hold these values."""
+    needs = column.needs
+    for term in (it.term for it in needs.stated if it.term.op == "in" and it.term.args[0].key == column.name):
+        listed = term.args[1].args[0]
+        span = needs.spans(column.frame).of(needs.terms.lengths[listed.level])
+        if span and span[1] >= 1 and not all(map(column.frame.has, listed.names)):
+            yield int(span[1])
 
 
 def _beside(column: Column, term: Term) -> list[tuple[slice, list[Any]]]:

@@ -1,7 +1,7 @@
 """Interval arithmetic: what a term may still come to while some of its names are undecided."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
@@ -26,6 +26,14 @@ def flattened(value: Any) -> list[Any]:
     if set(map(type, value)).isdisjoint((list, type(None))):
         return value
     return [leaf for item in value for leaf in flattened(item)]
+
+
+def shortest_strings(letters: int, length: int, count: int) -> Iterator[tuple[int, int]]:
+    """For `count` different strings of at least that length: each length, and how many take it."""
+    while count > 0:
+        taken = min(count, letters ** min(length, 64)) if letters > 1 or count < 2000 else count
+        yield length, taken
+        length, count = length + 1, count - taken
 
 
 class Spans:
@@ -122,6 +130,10 @@ class Spans:
             return each if count and count[0] else None
         if term.op == "xor" or not (each and count):
             return None
+        domain = self._grammar.description.domains.get(inner.args[0].key) if inner.op == "length" else None
+        if domain and domain.distinct:
+            lengths = shortest_strings(len(domain.chars), math.ceil(each[0]), count[0])
+            return sum(length * taken for length, taken in lengths), count[1] * each[1]
         domain = self._grammar.description.domains.get(inner.key)
         spread = count[0] * (count[0] - 1) // 2 if domain and domain.distinct and not domain.decimals else 0
         least, most = _operation("*", [count, each]) or (0, 0)

@@ -112,8 +112,8 @@ def _without_repeats(chance: Chance, strings: list[str], chars: str, low: int, h
 
 
 def _numbered(number: int, chars: str, length: int) -> str:
-    digits = []
+    text = ""
     while number:
         number, digit = divmod(number, len(chars))
-        digits.append(chars[digit])
-    return "".join(reversed(digits)).rjust(length, chars[0])
+        text = chars[digit] + text
+    return text.rjust(length, chars[0])

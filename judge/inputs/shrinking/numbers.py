@@ -8,7 +8,8 @@ from typing import Any
 
 from judge.inputs.generation.spans import exact, flattened
 from judge.inputs.records import Case, Description, Domain
-from judge.inputs.shrinking.structure import fitted, refilled, size_names, spans
+from judge.inputs.shrinking.repairs import fitted
+from judge.inputs.shrinking.structure import refilled, size_names, spans
 
 _FEW = 12  # values, among which every pair is worth trying
 

@@ -1,7 +1,7 @@
 """Candidates with fewer elements, lines, vertices or characters."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cached_property, partial
 from operator import methodcaller
 from typing import Any
@@ -9,16 +9,10 @@ from typing import Any
 from judge.inputs.generation.spans import flattened
 from judge.inputs.grammar import grammar_of
 from judge.inputs.records import Case, Description
-from judge.inputs.replaying import refit
+from judge.inputs.shrinking.repairs import fitted, mapped
 from judge.inputs.terms import GRAPHS, lists_of, parts_of
-from judge.inputs.walk import broadcast
 
 _MOST_SPANS = 64  # of one width
-_DEEPEST = 99
-
-
-def _mapped(function: Callable[..., Any], *values: Any) -> Any:
-    return broadcast(lambda *args: None if None in args else function(*args), values, _DEEPEST)
 
 
 def refilled(value: Any, leaves: list[Any]) -> Any:
@@ -26,20 +20,7 @@ def refilled(value: Any, leaves: list[Any]) -> Any:
     if flattened(value) is value:
         return leaves
     remaining = iter(leaves)
-    return _mapped(lambda _: next(remaining), value)
-
-
-def fitted(description: Description, edited: Case, at: int = 1 << 60) -> Case:
-    """Refitted, with the ends of an edge or a range in the order that `u < v` or `l <= r` asks for."""
-    case = dict(refit(description, edited, at))
-    for term in (rule.term for rule in grammar_of(description).rules if rule.kind == "condition"):
-        are_columns = all(it.op == "name" and it.level == term.level and it.level[1:] for it in term.args)
-        if term.op in ("<", "<=", ">", ">=") and are_columns:
-            low, high = (it.key for it in term.args[:: 1 if "<" in term.op else -1])
-            pairs = case[low], case[high]
-            case[low] = broadcast(lambda a, b: a if None in (a, b) else min(a, b), pairs, _DEEPEST)
-            case[high] = broadcast(lambda a, b: b if None in (a, b) else max(a, b), pairs, _DEEPEST)
-    return case
+    return mapped(lambda _: next(remaining), value)
 
 
 def size_names(description: Description) -> list[str]:
@@ -157,7 +138,7 @@ class _Counted:
         for name in self._indexes:
             domain = self._description.domains[name]
             if not (domain.distinct and len(flattened(row[name])) == size):  # `refit` ranks a permutation
-                row[name] = _mapped(
+                row[name] = mapped(
                     partial(_shifted, start + (domain.low.text != "0"), stop - start), row[name]
                 )
         return self._edited(row, start)
@@ -198,7 +179,7 @@ class _Counted:
             for it in self._indexes
             if it in self._ends or (type(row[it]) is int and it not in lengths[-1].names)
         )
-        columns |= {it: _mapped(lambda v: merged_into.get(v, v), (row | columns)[it]) for it in vertices}
+        columns |= {it: mapped(lambda v: merged_into.get(v, v), (row | columns)[it]) for it in vertices}
         return columns | ({lengths[-1].text: len(edges)} if lengths[-1].text in row else {})
 
 
@@ -213,7 +194,7 @@ def with_simpler_strings(description: Description, case: Case) -> Iterator[Case]
     for char in sorted(used, reverse=True):
         for simpler in dict.fromkeys(early for chars in strings.values() for early in chars[:4]):
             swap = methodcaller("replace", char, simpler)
-            yield fitted(description, case | {name: _mapped(swap, case[name]) for name in strings})
+            yield fitted(description, case | {name: mapped(swap, case[name]) for name in strings})
     for name, chars in strings.items():
         texts = flattened(case[name])
         for place, text in enumerate(texts):

@@ -66,6 +66,16 @@ def test_every_input_validator_runs_in_its_own_folder_with_its_groups_arguments(
     assert "shape.py says" in check(importer.engine, ["sum"]).errors[0].message
 
 
+def test_a_header_or_a_note_beside_a_validator_is_no_second_program(importer):
+    files = {"problem.yaml": "validation: custom\nlimits: {time_limit: 1}", "submissions/accepted/a.py": ADDS}
+    for folder in ("input_validators", "output_validators"):
+        files[f"{folder}/check.c"] = '#include "status.h"\nint main() { return ACCEPT; }'
+        files |= {f"{folder}/status.h": "#define ACCEPT 42", f"{folder}/README.md": "How it works"}
+    importer.load(KATTIS | files)
+    assert importer.checked()["a.py"].verdict == "AC"
+    assert "README.md (it is no program" in importer.notes and "status.h" not in importer.notes
+
+
 def test_a_build_script_that_uses_chmod_and_absolute_paths(importer):
     build = """#!/bin/sh -e
 printf '#!/bin/sh\\necho 42\\n' > status; chmod +x status; ./status

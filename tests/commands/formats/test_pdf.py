@@ -65,6 +65,16 @@ groups: [{name: few, points: 30, values: {n: 2..9}, time_limit: 1s}, {name: rest
     assert "`\\fbox` is LaTeX" in warnings
 
 
+def test_conditions_on_whole_lists_are_put_in_words(pdf):
+    spec = """input:
+  format: "n k\\n(x y)[n]\\n(s)[n]"
+  values: {n: 3..9, k: 1..factorial(n), "x, y": 0..99, s: {chars: .S, length: n}}
+  require: [k not in x, unique(x) <= 5, "convex(x, y)", 'connected(s, "S")']"""
+    [page], _ = pdf({"problems/a/problem.yaml": spec})
+    parts = ["1≤k≤n!", "kisnotamongthevaluesofx", "xholdsatmost5different", "aconvexpolygon", "cellswithSare"]
+    assert [it for it in parts if it not in page] == [], page
+
+
 def test_a_booklet_has_a_cover_and_the_order_given(pdf):
     (cover, first, second), warnings = pdf({}, "wythoff", "a")
     assert "A.Wythoff" in cover and first.startswith("A.Wythoff") and second.startswith("B.a")

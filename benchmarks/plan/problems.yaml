@@ -113,3 +113,52 @@ prerequisites:
 teleporters:
   format: "n\nt[n]"
   values: {n: 1..2*10^5, t: 1..n}
+inversions:
+  format: "n\na[n]"
+  values: {n: 1..2*10^5, a: 1..10^9}
+histogram:
+  format: "n\nh[n]"
+  values: {n: 1..2*10^5, h: 1..10^9}
+machines:
+  format: "n t\nk[n]"
+  values: {n: 1..2*10^5, "t, k": 1..10^9}
+divisible_subarrays:
+  format: "n\na[n]"
+  values: {n: 1..2*10^5, a: -10^9..10^9}
+tickets:
+  format: "n m\nh[n]\nt[m]"
+  values: {"n, m": 1..2*10^5, "h, t": 1..10^9}
+customers:
+  format: "n\n(a b)[n]"
+  values: {n: 1..2*10^5, "a, b": 1..10^9}
+  require: [a <= b]
+diameter:
+  format: "n\n(u v w)[n-1]"
+  values: {n: 1..2*10^5, "u, v": 1..n, w: 1..10^9}
+  require: ["tree(n, u, v)"]
+spanning_tree:
+  format: "n m\n(u v w)[m]"
+  values: {n: 1..10^5, m: 1..2*10^5, "u, v": 1..n, w: 1..10^9}
+all_pairs:
+  format: "n m q\n(u v w)[m]\n(a b)[q]"
+  values: {n: 1..300, m: 1..n^2, q: 1..10^5, "u, v, a, b": 1..n, w: 1..10^9}
+grid_paths:
+  format: "n\n(row)[n]"
+  values: {n: 1..1000, row: {chars: ".*", length: n}}
+borders:
+  format: s
+  values: {s: {chars: a-z, length: 1..10^6}}
+edit_distance:
+  format: "s\nt"
+  values: {"s, t": {chars: A-Z, length: 1..3000}}
+divisor_counts:
+  format: "n\n(x)[n]"
+  values: {n: 1..10^5, x: 1..10^6}
+powers:
+  cases: {count: 1..10^5}
+  format: a b m
+  values: {"a, b": 0..10^18, m: 1..10^18}
+polygon_area:
+  format: "n\n(x y)[n]"
+  values: {n: 3..10^5, "x, y": -10^9..10^9}
+  require: ["convex(x, y)"]

@@ -540,6 +540,234 @@ PROBLEM(teleporters) {  // for each start, the steps until a place repeats
     }
 }
 
+PROBLEM(inversions) {
+    auto a = in(in()), sorted = a;
+    sort(sorted.begin(), sorted.end());
+    vector<int> tree(a.size() + 2);
+    ll total = 0;
+    REP(i, a.size()) {
+        if (bug("insertion sort")) {
+            for (int j = i; j && a[j - 1] > a[j]; j--) swap(a[j - 1], a[j]), total++;
+            continue;
+        }
+        int rank = lower_bound(sorted.begin(), sorted.end(), a[i]) - sorted.begin() + 1, earlier = 0;
+        for (int j = rank - bug("counts equal pairs"); j; j -= j & -j) earlier += tree[j];
+        for (int j = rank; j < (int)tree.size(); j += j & -j) tree[j]++;
+        total += i - earlier;
+    }
+    out(bug("unsigned count") ? (unsigned)total : total);
+}
+
+PROBLEM(histogram) {
+    auto h = in(in());
+    int n = h.size();
+    ll best = 0;
+    if (bug("widens each bar") || bug("widens unless equal to the last")) REP(i, n) {
+        if (i && h[i] == h[i - 1] && bug("widens unless equal to the last")) continue;
+        int l = i, r = i;
+        while (l && h[l - 1] >= h[i]) l--;
+        while (r + 1 < n && h[r + 1] >= h[i]) r++;
+        best = max(best, h[i] * (r - l + 1));
+    }
+    h.push_back(0);
+    vector<int> open;
+    REP(i, n + !bug("leaves bars on the stack")) {
+        while (open.size() && h[open.back()] > h[i]) {
+            ll height = h[open.back()];
+            open.pop_back();
+            best = max(best, as_int(bug("int area"), height * (i - (open.empty() ? 0 : open.back() + 1))));
+        }
+        open.push_back(i);
+    }
+    out(best);
+}
+
+PROBLEM(machines) {
+    ll n = in(), t = in(), low = 0, high = bug("searches up to 10^15") ? 1e15 : bug("searches up to 10^17") ? 1e17 : 1e18;
+    auto k = in(n);
+    while (high - low > 1) {
+        ll middle = (low + high) / 2;
+        ull made = 0;
+        for (ll each : k) if ((ll)(made += middle / each) >= t && !bug("the sum overflows")) break;
+        ((ll)made >= t + bug("wants more than t") ? high : low) = middle;
+    }
+    out(high);
+}
+
+PROBLEM(divisible_subarrays) {
+    ll n = in(), sum = 0, total = 0;
+    map<ll, ll> seen{{0, !bug("forgets the empty prefix")}};
+    for (ll x : in(n)) {
+        sum = (sum + x) % n;
+        if (sum < 0 && !bug("negative remainders")) sum += n;
+        total = as_int(bug("int count"), total + seen[sum]++);
+    }
+    out(total);
+}
+
+PROBLEM(tickets) {
+    int n = in(), m = in();
+    auto h = in(n);
+    sort(h.begin(), h.end());
+    multiset<ll> left(h.begin(), h.end());
+    vector<char> sold(n);
+    for (ll t : in(m)) {
+        if (bug("steps over sold tickets")) {
+            int at = upper_bound(h.begin(), h.end(), t) - h.begin();
+            while (at && sold[at - 1]) at--;
+            out(at ? sold[at - 1] = 1, h[at - 1] : -1);
+            continue;
+        }
+        auto it = bug("std::upper_bound on a set") ? upper_bound(left.begin(), left.end(), t) : left.upper_bound(t - bug("needs a lower price"));
+        if (it == left.begin()) out(-1);
+        else if (out(*--it), bug("erases every copy")) left.erase(*it);
+        else left.erase(it);
+    }
+}
+
+PROBLEM(customers) {
+    vector<pair<ll, int>> events;
+    vector<ll> ends;
+    ll best = 0, now = 0;
+    for (int n = in(); n--;) events.push_back({in(), 1}), events.push_back({in() + !bug("leaves before others come"), -1});
+    sort(events.begin(), events.end());
+    for (auto [time, change] : events) {
+        best = max(best, now = bug("short counter") ? (short)(now + change) : now + change);
+        if (bug("keeps a list of those inside")) change > 0 ? ends.push_back(time) : (void)ends.erase(ends.begin());
+    }
+    out(best);
+}
+
+PROBLEM(diameter) {
+    int n = in();
+    Graph next(n + 1);
+    REP(_, n - 1) { ll u = in(), v = in(), w = in(); next[u].push_back({v, w}), next[v].push_back({u, w}); }
+    function<pair<ll, int>(int, int)> farthest = [&](int u, int parent) {
+        pair<ll, int> best{0, u};
+        for (auto [v, w] : next[u]) if (v != parent) {
+            auto [length, end] = farthest(v, u);
+            best = max(best, {as_int(bug("int lengths"), length + w), end});
+        }
+        return best;
+    };
+    ll best = farthest(bug("starts at vertex 1") ? 1 : farthest(1, 0).second, 0).first;
+    if (bug("searches from every leaf")) REP(u, n + 1) if (next[u].size() == 1) best = max(best, farthest(u, 0).first);
+    out(best);
+}
+
+PROBLEM(spanning_tree) {
+    int n = in(), parts = n;
+    vector<array<ll, 3>> edges(in());
+    for (auto &[w, u, v] : edges) u = in(), v = in(), w = in();
+    stable_sort(edges.begin(), edges.end(), [](auto &a, auto &b) { return a[0] < b[0]; });
+    vector<int> leader(n + 1);
+    iota(leader.begin(), leader.end(), 0);
+    function<int(int)> find = [&](int u) { return leader[u] == u ? u : bug("no path compression") ? find(leader[u]) : leader[u] = find(leader[u]); };
+    ll total = 0;
+    for (auto [w, u, v] : edges) if (find(u) != find(v)) leader[find(u)] = find(v), total += w, parts--;
+    out(parts > 1 && !bug("assumes it is connected") ? -1 : as_int(bug("int total"), total));
+}
+
+PROBLEM(all_pairs) {
+    int n = in(), m = in(), q = in();
+    ll far = bug("infinity is 10^10") ? 1e10 : 1e18;
+    vector d(n + 1, vector<ll>(n + 1, far));
+    REP(u, n + 1) d[u][u] = bug("no path to itself") ? far : 0;
+    REP(_, m) { ll u = in(), v = in(), w = in(); if (u != v) d[u][v] = d[v][u] = bug("the last edge counts") ? w : min(d[u][v], w); }
+    REP(a, n + 1) REP(b, n + 1) REP(c, n + 1)
+        if (bug("loops in the wrong order")) d[a][b] = min(d[a][b], d[a][c] + d[c][b]);
+        else d[b][c] = min(d[b][c], d[b][a] + d[a][c]);
+    REP(_, q) { ll a = in(), length = d[a][in()]; out(length < far ? length : -1); }
+}
+
+PROBLEM(grid_paths) {
+    int n = in();
+    vector<ull> ways(n + 1);
+    ways[1] = 1;
+    REP(y, n) {
+        string row;
+        cin >> row;
+        REP(x, n) {
+            bool is_open = row[x] == '.' || (bug("the start is always open") && !x && !y) || (bug("the top row is always open") && !y && x);
+            ways[x + 1] = is_open ? ways[x + 1] + ways[x] : 0;
+            if (!bug("takes the remainder at the end")) ways[x + 1] %= 1000000007;
+        }
+    }
+    out(ways[n] % 1000000007);
+}
+
+PROBLEM(borders) {
+    string s;
+    cin >> s;
+    int n = s.size();
+    vector<int> link(n + 1), found;
+    for (int i = 1, k = 0; i < n; link[++i] = k) {
+        while (k && s[i] != s[k]) k = bug("restarts at a mismatch") ? 0 : link[k];
+        k += s[i] == s[k];
+    }
+    ull front = 0, back = 0, power = 1;
+    if (bug("hash modulo 2^64")) REP(k, n - 1) {
+        front = front * 131 + s[k], back += power * s[n - 1 - k], power *= 131;
+        if (front == back) out(k + 1);
+    }
+    else if (bug("compares each prefix")) REP(k, n - 1) { if (s.substr(0, k + 1) == s.substr(n - 1 - k)) out(k + 1); }
+    else for (int k = link[n]; k; k = link[k]) found.push_back(k);
+    for (int i = found.size(); i--;) out(found[i]);
+}
+
+PROBLEM(edit_distance) {
+    string s, t;
+    cin >> s >> t;
+    vector d(s.size() + 1, vector<int>(t.size() + 1));
+    REP(i, s.size() + 1) REP(j, t.size() + 1) {
+        if (!i || !j) d[i][j] = bug("a free start") ? 0 : i + j;
+        else if (bug("a band of 200") && abs(i - j) > 200 + abs((int)s.size() - (int)t.size())) d[i][j] = 1e6;
+        else d[i][j] = min({d[i - 1][j] + 1, d[i][j - 1] + 1, d[i - 1][j - 1] + (s[i - 1] != t[j - 1]) * (1 + bug("cannot replace"))});
+    }
+    out(d.back().back());
+}
+
+PROBLEM(divisor_counts) {
+    vector<int> divisors(1000001);
+    for (int d = 1; d <= 1000000 - bug("the sieve stops one short"); d++) for (int x = d; x <= 1000000; x += d) divisors[x]++;
+    for (int x : in(in())) {
+        int count = 0, left = x;
+        if (bug("counts a root twice")) for (int d = 1; d * d <= x; d++) count += 2 * (x % d == 0);
+        else if (bug("divides until 1 is left")) for (int d = (count = 1, 2); left > 1; d++) {
+            int times = 1;
+            for (; left % d == 0; left /= d) times++;
+            count *= times;
+        }
+        out(count ? count : divisors[x]);
+    }
+}
+
+PROBLEM(powers) {
+    for (int t = in(); t--;) {
+        ll a = in(), b = as_int(bug("int exponent"), in()), m = in(), result = bug("1 for a modulus of 1") ? 1 : 1 % m;
+        auto times = [&](ll x, ll y) -> ll { return bug("64-bit products") ? (ull)x * y % m : (__int128)x * y % m; };
+        if (bug("0 to any power is 0") && !a) result = 0;
+        for (a %= m; b > 0; b /= 2, a = times(a, a)) if (b % 2) result = times(result, a);
+        out(result);
+    }
+}
+
+PROBLEM(polygon_area) {
+    vector<pair<ll, ll>> p(in());
+    for (auto &[x, y] : p) x = in(), y = in();
+    __int128 twice = 0;
+    double rounded = 0;
+    int n = p.size(), corners = 0;
+    REP(i, n) {
+        auto [a, b] = p[i];
+        auto [c, d] = p[(i + 1) % n];
+        auto [e, f] = p[(i + 2) % n];
+        twice += as_int(bug("int products"), a * d) - b * c, rounded += 1.0 * a * d - 1.0 * b * c;
+        corners += bug("every point is a corner") || (c - a) * (f - d) != (d - b) * (e - c);
+    }
+    out(bug("double sum") ? (ll)rounded : (ll)twice), out(corners);
+}
+
 int main(int count, char **words) {
     cin.tie(nullptr)->sync_with_stdio(false);
     chosen = count > 2 ? words[2] : "";

@@ -110,6 +110,8 @@ class Compiler:
             raise SandboxError(
                 f"building failed: {starved}; check the machine's load and memory, and `ulimit -a`"
             )
+        if "File size limit exceeded signal" in message:  # which g++ reports as a bug of its own
+            return f"the program is over {_BUILD_BYTES // MB} MB; leave large arrays without an initial value"
         if facts.stopped or not message:
             message = f"the compiler {describe_ending(facts, BUILD_LIMITS)}\n{message}".strip()
         return message

@@ -37,7 +37,9 @@ def validate_tests(engine: Engine, problem: Problem, tests: Sequence[Test]) -> l
             raise ProblemError(message, found.file, found.line) from None
     if rejection := _first_rejection(engine, problem, tests):
         test, said = rejection
-        raise ProblemError(f"the validator rejects this input; fix either\n{said}", test.input)
+        raise ProblemError(
+            f"the validator rejects this input; fix the test or the validator\n{said}", test.input
+        )
     return warnings
 
 

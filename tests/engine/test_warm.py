@@ -38,6 +38,11 @@ def test_warm_is_as_cold(engine, build, verdict, name):
         assert (run.verdict, run.stdout, run.facts.exit_code) == (verdict, cold.stdout, cold.facts.exit_code)
 
 
+def test_a_warm_traceback_has_only_the_programs_frames(engine, build):
+    run = run_once(engine, build("def f(): 1 / 0\nf()"), "warm", "")
+    assert run.stderr.count("File ") == 2 and "launcher" not in run.stderr
+
+
 def test_each_warm_run_draws_its_own_random_numbers(engine, build):
     program = build("import random\nprint(random.getrandbits(128))")
     assert program.warm_imports == ("random",)

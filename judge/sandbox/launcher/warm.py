@@ -104,6 +104,7 @@ def _execute(code: Any, names: dict[str, Any], depth: _DepthCounter) -> int:
     except SystemExit as request:
         return _status(request)
     except BaseException as error:
+        error.__traceback__ = error.__traceback__ and error.__traceback__.tb_next  # without this frame
         try:
             sys.excepthook(type(error), error, error.__traceback__)
         except SystemExit as request:

@@ -73,12 +73,19 @@ def test_a_package_keeps_its_tests_and_scores(importer, files):
     assert "accepted_or_time_limit_exceeded/a.py" in importer.solutions()
     for left in ("pretests", "Python 2"):
         assert left in importer.notes
-    assert ("leaves out 1 inputs and 4 answers" in importer.notes) == (files is STANDARD)
+    assert ("leaves out 1 input and 4 answers" in importer.notes) == (files is STANDARD)
 
 
 def changed(old, new):
     assert old in XML
     return {"problem.xml": XML.replace(old, new)}
+
+
+def test_an_accepted_solution_makes_the_answers_if_the_main_one_does_not_build(importer):
+    xml = XML.replace('solutions/a.py" type="python.3"', 'windows.c"').replace("python.2", "python.3")
+    problem = importer.load(STANDARD | {"problem.xml": xml, "windows.c": "#include <conio.h>"})
+    assert [it.answer.read_text() for it in problem.tests] == ["2\n", "3\n", "4\n", "18\n"]
+    assert "a.py (the main one does not build) made them" in importer.notes
 
 
 def test_named_files(importer):
@@ -97,7 +104,7 @@ def test_named_files(importer):
         (changed(">1500<", ">soon<"), "time-limit"),
         (changed("<test-count>4", "<test-count>5"), "4 tests are listed"),
         (changed('input-file=""', 'input-file="../a"'), "plain name"),
-        (changed('tag="main"', 'tag="accepted"'), "no main solution"),
+        ({"problem.xml": re.sub('tag="(main|accepted)"', 'tag="rejected"', XML)}, "no main solution"),
         (changed("files/check.py", "check.pas") | {"check.pas": ""}, "language is not known"),
         (changed("files/check.py", "check.cpp") | {"check.cpp": '#include "testlib.h"'}, "needs testlib.h"),
         ({"files/gen.py": None}, "full package"),

@@ -14,6 +14,7 @@ from judge.commands.formats.sources import HEADERS
 from judge.engine import Engine
 from judge.languages.program import Program
 from judge.model import ProblemError
+from judge.parsing.phrases import counted
 from judge.parsing.spelling import quoted
 from judge.problem.programs import NamedFiles
 
@@ -34,18 +35,29 @@ def complete_tests(
     commands = [_command(descriptor, case, test) for case, test in zip(package.tests, tests, strict=True)]
     if answers and package.spec.keys() & {"interactor", "passes"}:
         descriptor.refuse(f"the answers of this interactive or run-twice problem are left out; {_FIX}")
-    solution = descriptor.problem.find("assets/solutions/solution[@tag='main']")
-    if solution is None:
+    tagged = (f"assets/solutions/solution[@tag='{tag}']" for tag in ("main", "accepted"))
+    solutions = [descriptor.source(it) for path in tagged for it in descriptor.problem.iterfind(path)]
+    if not solutions:
         descriptor.refuse(f"answers are left out, and there is no main solution; {_FIX}")
-    main, maker = descriptor.source(solution), Maker(engine, scratch, _FIX)
+    maker = Maker(engine, scratch, _FIX)
     files = NamedFiles(**package.spec["files"]) if "files" in package.spec else None
 
     def build(source: _Source) -> Program:
         if not source[0].is_file():
             raise ProblemError(f"this makes the tests, but is not in the package; {_FIX}", source[0])
         name, content = as_typed(*source)
-        grader = _grader(package, name, engine) if source == main else {}
+        grader = _grader(package, name, engine) if source in solutions else {}
         return maker.build(source[0], {**descriptor.resources(*HEADERS), name: content}, name, grader)
+
+    def first_that_builds() -> tuple[_Source, Program]:
+        """Polygon builds on Windows, so its main solution may not build here."""
+        failures = []
+        for source in solutions:
+            try:
+                return source, build(source)
+            except ProblemError as error:
+                failures.append(error)
+        raise failures[0]
 
     def completed(case: Case, command: _Command | None) -> Case:
         if command:
@@ -53,13 +65,17 @@ def complete_tests(
             case = replace(case, input=given, answer=None)
         if _exists(case.answer):
             return case
-        return replace(case, answer=maker.output(programs[main], f"{case.label}.out", (), case.input, files))
+        return replace(case, answer=maker.output(solver, f"{case.label}.out", (), case.input, files))
 
-    sources = {command[0] for command in commands if command} | {main}
+    solving = engine.pool.submit(first_that_builds)
+    sources = list(dict.fromkeys(command[0] for command in commands if command))
     programs = dict(zip(sources, engine.pool.map(build, sources), strict=True))
+    source, solver = solving.result()
     package.tests = list(engine.pool.map(completed, package.tests, commands))
+    left_out = f"{counted(inputs, 'input')} and " * bool(inputs) + counted(answers, "answer")
+    author = "main solution" if source == solutions[0] else f"{source[0].name} (the main one does not build)"
     package.notes.append(
-        f"the package leaves out {inputs} inputs and {answers} answers; its generators and main solution "
+        f"the package leaves out {left_out}; its {'generators and ' * bool(inputs)}{author} "
         "made them here, so they differ from Polygon's if those programs depend on the compiler"
     )
 

@@ -13,17 +13,16 @@ from judge.sandbox.job import SCRATCH_BYTES, Facts, Job
 from judge.sandbox.streams import Stream
 
 
-def put(path: Path, chunks: Iterable[bytes]) -> int:
-    """Returns the size."""
-    with path.open("xb") as file:
+def put(path: Path, chunks: Iterable[bytes], mode: str = "xb") -> int:
+    """Makes its folders too. Returns the size."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open(mode) as file:
         return sum(map(file.write, chunks))
 
 
 def put_all(folder: Path, files: Mapping[str, bytes]) -> int:
     """Those that are not there yet. Returns the size."""
     new = {folder / name: data for name, data in files.items() if not os.path.lexists(folder / name)}
-    for path in new:
-        path.parent.mkdir(parents=True, exist_ok=True)
     return sum(put(path, [data]) for path, data in new.items())
 
 

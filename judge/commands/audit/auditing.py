@@ -164,5 +164,5 @@ def _unreached(engine: Engine, problem: Problem, tests: Sequence[Test]) -> tuple
     if problem.input is None:
         return None
     engine.listener(Working(f"{problem.id}: looking at the bounds"))
-    texts = (whole_text(test.input) for test in cheapest_first(tests))
+    texts = (whole_text(test.input, test.encoding) for test in cheapest_first(tests))
     return tuple(unreached_bounds(problem.input, texts))

@@ -18,8 +18,8 @@ from judge.engine.builder import CompileError
 from judge.engine.runner import NEAR
 from judge.languages.program import Program
 from judge.model import Limits, ProblemError, Test, TestResult, Verdict, Working
+from judge.parsing.phrases import counted
 from judge.problem.record import Problem
-from judge.report.text import counted
 from judge.testgen.prepared import PreparedProblem
 from judge.testgen.reference import ReferenceFails, verify
 

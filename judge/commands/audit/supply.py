@@ -14,7 +14,7 @@ from judge.commands.audit.killing import cheapest_first
 from judge.engine.builder import CompileError
 from judge.engine.ordering import in_order
 from judge.model import MB, ProblemError, Test, Verdict, Working
-from judge.report.text import counted
+from judge.parsing.phrases import counted
 from judge.shrink.sources.generator import Generator
 from judge.shrink.sources.source import Candidate, Feedback, Source
 from judge.shrink.trials import InvalidInput, OracleFails, Trials

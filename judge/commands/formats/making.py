@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from judge.commands.formats.package import Content, bytes_of
 from judge.engine import Engine
 from judge.engine.builder import CompileError
+from judge.engine.named_files import put
 from judge.engine.runner import Run, job_for, result_of
 from judge.languages.folder import read_program
 from judge.languages.graders import with_grader
@@ -66,7 +67,7 @@ class Maker:
         made = self._new_file(name)
 
         def keep(run: Run) -> TestResult:
-            _save(run.stdout, made)
+            put(made, run.stdout.chunks(), "wb")
             return run.result
 
         stdin = (lambda: clean_chunks(given)) if isinstance(given, Path) else (lambda: iter([given]))
@@ -84,7 +85,7 @@ class Maker:
             facts = self._engine.sandbox.run(job_for(program, _LIMITS, arguments), streams)
             result = replace(result_of(program, facts, _LIMITS, stderr), stderr="")
             for stream, path in zip((stdout, stderr), made, strict=True):
-                _save(stream, path)
+                put(path, stream.chunks())
         self._account(program, result, name, *made)
         return made
 
@@ -101,8 +102,3 @@ class Maker:
             used = (result.memory_kb or 0) * 1024
             self.peak_bytes[program.key] = max(used, self.peak_bytes.get(program.key, 0))
             self._quota.take(1, sum(path.stat().st_size for path in made), origin.parent)
-
-
-def _save(stream: Stream, path: Path) -> None:
-    with path.open("wb") as file:
-        file.writelines(stream.chunks())

@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +12,7 @@ from msgspec import Struct
 from judge.commands.formats.naming import named_tests
 from judge.commands.formats.package import Content, Package, size_text
 from judge.commands.formats.staging import staging_folder
+from judge.engine.named_files import put
 from judge.model import MB, Limits, ProblemError
 from judge.parsing.spelling import quoted
 from judge.parsing.text import clean_chunks, is_plain_utf8
@@ -57,7 +58,7 @@ def write_package(
         _stage(package, temporary, id)
         problem = _loaded(stage, id, package)
         if trial and (found := trial(stage, problem)):
-            _put(problem.folder / "problem.yaml", [_spec_text(package.spec | found)], "wb")
+            put(problem.folder / "problem.yaml", [_spec_text(package.spec | found)], "wb")
             problem = _loaded(stage, id, package)
         solutions = len(stage.solutions(problem))
         _move_in(temporary, root, id)
@@ -88,9 +89,9 @@ def _stage(package: Package, stage: Path, id: str) -> None:
         package.notes.append(f"`output_limit` is {spec['output_limit']}: twice the largest answer")
     if groups:
         spec["groups"] = groups
-    _put(folder / "problem.yaml", [_spec_text(spec), package.comment.encode()])
+    put(folder / "problem.yaml", [_spec_text(spec), package.comment.encode()])
     if package.statement.strip():
-        _put(folder / "statement.md", [package.statement.strip().encode(errors="replace"), b"\n"])
+        put(folder / "statement.md", [package.statement.strip().encode(errors="replace"), b"\n"])
     for base, files in ((folder, package.files), (stage / "solutions" / id, package.solutions)):
         for name, content in files.items():
             _copy(content, base / name)
@@ -103,7 +104,7 @@ def _size(content: Content | None) -> int:
 def _put_test(package: Package, content: Content, path: Path) -> None:
     """Only line endings are changed: a guess at an encoding could change a verdict."""
     if isinstance(content, Path) and not package.is_bytes and is_plain_utf8(content):
-        _put(path, clean_chunks(content))
+        put(path, clean_chunks(content))
         return
     _copy(content, path)
     if package.is_bytes and "encoding" not in package.spec and not is_plain_utf8(path):
@@ -131,14 +132,8 @@ def _spec_text(spec: dict[str, Any]) -> bytes:
     return text.encode() if spec else b""
 
 
-def _put(path: Path, chunks: Iterable[bytes], mode: str = "xb") -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with path.open(mode) as file:
-        file.writelines(chunks)
-
-
 def _copy(content: Content, path: Path) -> None:
-    _put(path, [content] if isinstance(content, bytes) else [])
+    put(path, [content] if isinstance(content, bytes) else [])
     if isinstance(content, Path):
         shutil.copyfile(content, path)
 

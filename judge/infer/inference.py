@@ -26,6 +26,7 @@ from judge.inputs.shape import INPUT
 from judge.inputs.validate import validate
 from judge.model import MB, ProblemError
 from judge.parsing.nodes import parse_nodes
+from judge.parsing.phrases import counted, joined
 from judge.parsing.shapes import Record
 
 MOST_BYTES = MB
@@ -69,12 +70,12 @@ def infer(
     columns = {place.id: Column(reading, place) for place in reading.places}
     known = compare_reads(reading, reads)[1] if reads else {}
     stated = read_statement(statement)
-    counted = f"{len(samples)} sample{'s' * (len(samples) > 1)}"
+    of_samples = counted(len(samples), "sample")
     for evidence_used, guesses in ((stated, True), (Stated(), True), (Stated(), False)):
         draft = _draft(reading, columns, evidence_used, known, guesses)
         is_stated = any(it.is_stated for it in draft.values.values())
-        sources = list(filter(None, [counted, reader * bool(known), "the statement" * is_stated]))
-        block = draft.text(" and ".join(filter(None, [", ".join(sources[:-1]), sources[-1]])))
+        sources = list(filter(None, [of_samples, reader * bool(known), "the statement" * is_stated]))
+        block = draft.text(joined(sources, "and"))
         try:
             description = read_block(block)
             for sample in samples:
@@ -86,7 +87,7 @@ def infer(
         sizes = [
             draft.names[id] for id, it in columns.items() if it.is_size and not draft.values[id].is_stated
         ]
-        return Inference(block, description, is_stated, sizes, least, draft.text(counted))
+        return Inference(block, description, is_stated, sizes, least, draft.text(of_samples))
     cause = failure.message.rpartition("; ")[0] or failure.message
     message = f"no layout was found that `input` can describe ({cause})"
     where = (failure.file, failure.line) if failure.file else (samples[-1].file, None)

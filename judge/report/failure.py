@@ -21,6 +21,10 @@ _SEEN_AT_A_GLANCE = 10  # columns
 _STRAY_BLANKS = re.compile(r"^ +| +$| {2,}")
 
 
+def has_failed(result: Result) -> bool:
+    return not result.as_expected and result.verdict != Verdict.SKIP
+
+
 def failure_lines(screen: Screen, result: Result, all_stderr: bool = False) -> Iterator[Line]:
     failed = [test for test in result.tests if test.verdict != Verdict.AC]
     heading = f"{result.solution}: {result.verdict}"

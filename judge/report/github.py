@@ -8,7 +8,7 @@ from typing import NamedTuple, TextIO
 
 from judge.model import Report, Result, Verdict, diagnostic
 from judge.parsing.phrases import counted
-from judge.report.failure import failure_text
+from judge.report.failure import failure_text, has_failed
 from judge.report.screen import show_diagnostics, without_commands, write_quietly
 from judge.report.terminal import summary
 from judge.report.text import bounded, visible
@@ -41,13 +41,13 @@ def tell_github(report: Report, stream: TextIO) -> None:
 
 
 def _notes(report: Report) -> Iterator[_Note]:
-    for result in filter(_has_failed, report.results):
+    for result in filter(has_failed, report.results):
         title = f"{result.problem}: {result.verdict}, expected {result.expected}"
         yield _Note("error", title, _in_repository(result.solution), _line(result), failure_text(result))
     for level, diagnostics in (("error", report.errors), ("warning", report.warnings)):
         for each in diagnostics:
             yield _Note(level, "judge", each.file and _in_repository(each.file), each.line, each.message)
-    if not report.ok and not report.errors and not any(map(_has_failed, report.results)):
+    if not report.ok and not report.errors and not any(map(has_failed, report.results)):
         yield _Note("error", "judge", None, None, "nothing was judged")
 
 
@@ -56,10 +56,6 @@ def _shown(notes: list[_Note]) -> list[_Note]:
     if more := len(notes) - len(shown):
         shown[-1] = shown[-1]._replace(ending=f"And {more:,} more: see the step's summary or its log.")
     return shown
-
-
-def _has_failed(result: Result) -> bool:
-    return not result.as_expected and result.verdict != Verdict.SKIP
 
 
 def _in_repository(file: str) -> str:
@@ -109,7 +105,7 @@ def _summary_lines(report: Report, notes: list[_Note]) -> Iterator[str]:
     if report.results:
         yield "<table>"
         yield "<tr><th></th><th>Solution</th><th>Expected</th><th>Verdict</th><th>Time</th></tr>"
-        yield from map(_row, sorted(report.results, key=lambda result: not _has_failed(result))[:_MOST_ROWS])
+        yield from map(_row, sorted(report.results, key=lambda result: not has_failed(result))[:_MOST_ROWS])
         yield "</table>\n"
     for note in notes[:_MOST_NOTES]:
         place = ":".join(str(part) for part in (note.file, note.line) if part)
@@ -124,7 +120,7 @@ def _summary_lines(report: Report, notes: list[_Note]) -> Iterator[str]:
 
 
 def _row(result: Result) -> str:
-    mark = "❌" if _has_failed(result) else "✅" if result.as_expected else "➖"
+    mark = "❌" if has_failed(result) else "✅" if result.as_expected else "➖"
     time = f"{max(test.time_ms for test in result.tests):,.0f} ms" if result.tests else ""
     name = f"<code>{_html(_in_repository(result.solution))}</code>"
     cells = (mark, name, result.expected, result.verdict, time)

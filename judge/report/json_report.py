@@ -19,8 +19,8 @@ def stream_json(report: Report, **more: object) -> Iterator[bytes]:
             "schema": report.schema,
             "ok": report.ok,
             "isolation": report.isolation,
-            "errors": [_diagnostic(error) for error in report.errors],
-            "warnings": [_diagnostic(warning) for warning in report.warnings],
+            "errors": list(map(diagnostic_fields, report.errors)),
+            "warnings": list(map(diagnostic_fields, report.warnings)),
             **({"exhaustive": report.exhaustive} if report.exhaustive else {}),
             **({"timing": report.timing} if report.timing else {}),
             **more,
@@ -42,7 +42,7 @@ def fields(record: object, *names: str) -> dict[str, object]:
     return {name: bounded(value) if isinstance(value, str) else value for name, value in values}
 
 
-def _diagnostic(diagnostic: Diagnostic) -> dict[str, object]:
+def diagnostic_fields(diagnostic: Diagnostic) -> dict[str, object]:
     return fields(diagnostic, "file", "line", "message")
 
 

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from judge.model import Agreement, Report, Result, Verdict
 from judge.parsing.phrases import counted
-from judge.report.failure import block, failure_lines
+from judge.report.failure import block, failure_lines, has_failed
 from judge.report.grid import grid_lines
 from judge.report.screen import Line, Screen, show_diagnostics
 from judge.report.timing import timing_lines
@@ -37,7 +37,7 @@ def _body(screen: Screen, report: Report) -> Iterator[Line]:
     for result in report.results:
         if report.shows_stderr is not None:
             yield from _passing_stderr(screen, result, report.shows_stderr)
-        if not result.as_expected and result.verdict != Verdict.SKIP:
+        if has_failed(result):
             yield from failure_lines(screen, result, bool(report.shows_stderr))
             yield []
         elif result.stress and result.as_expected:
@@ -70,6 +70,11 @@ def summary(report: Report) -> str:
     parts = [f"{good:,} of {counted(len(judged), 'solution')} {outcome}" if judged else "nothing was judged"]
     if skipped := len(report.results) - len(judged):
         parts.append(f"{skipped:,} skipped")
+    return status_line(report, parts)
+
+
+def status_line(report: Report, parts: list[str]) -> str:
+    """`parts` say what was judged."""
     if report.errors:
-        parts.append(counted(len(report.errors), "error"))
+        parts = [*parts, counted(len(report.errors), "error")]
     return f"{'OK' if report.ok else 'FAILED'}: {', '.join(parts)} (isolation: {report.isolation})"

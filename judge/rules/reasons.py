@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from judge.engine import Engine
 from judge.inputs.validate import parse
 from judge.model import Counterexample, ProblemError, Result, Verdict
+from judge.parsing.phrases import joined
 from judge.problem.record import Problem
 from judge.rules.solver import Effort, Outcome, rules_path, solve
 
@@ -55,5 +56,5 @@ def _reason(outcome: Outcome) -> str:
     else:
         more = outcome.winning_count - len(moves)
         listed = [*moves, f"{more:,} more"] if more else moves
-        why = f"the winning moves are to {', '.join(listed[:-1])} and {listed[-1]}, all P positions"
+        why = f"the winning moves are to {joined(listed, 'and')}, all P positions"
     return f"By the rules, {position} is an N position (the player to move wins): {why}."

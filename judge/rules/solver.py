@@ -11,7 +11,7 @@ from msgspec.structs import asdict, replace
 
 import judge
 from judge.engine import Engine
-from judge.engine.builder import CompileError
+from judge.engine.diagnostics import CompileError
 from judge.engine.runner import KeepOutput
 from judge.languages.program import Program
 from judge.languages.source import Source, read_source

@@ -7,23 +7,22 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from judge.engine.builder import CompileError
+from judge.engine.diagnostics import CompileError
 from judge.inputs.cases import render
 from judge.inputs.records import Case, Description
 from judge.inputs.validate import parse
 from judge.languages.program import Program
 from judge.languages.toolchain import MissingToolchain
-from judge.model import MB, Counterexample, ProblemError, Result, Test, TestResult, Verdict, Working
+from judge.model import Counterexample, ProblemError, Result, Test, TestResult, Verdict, Working
 from judge.parsing.text import whole_text
 from judge.problem.record import Problem
 from judge.rules.oracle import rules_oracle
 from judge.sandbox.job import SandboxError
-from judge.shrink.minimize import FLAKY, brief_limit, deadline_for, shrink, until
+from judge.shrink.minimize import FLAKY, brief_limit, deadline_for, is_too_large, shrink, until
 from judge.shrink.searchable import shrink_by_rules
 from judge.shrink.trials import Trial, Trials
 from judge.testgen.prepared import PreparedProblem
 
-_LARGEST_INPUT = 24 * MB  # reading more would take all the time
 _SMALL_INPUT = 20_000  # bytes; up to here, there is time for every run that the search needs
 _LONGEST_RUN_AGAIN = 0.7  # seconds
 
@@ -39,9 +38,7 @@ def _explained(prepared: PreparedProblem, problem: Problem, path: Path, result: 
     engine, failure, description = prepared.engine, result.first_failure, problem.input
     assert failure and description
     test = next(test for test in problem.tests if test.name == failure.name)
-    if max(test.input.stat().st_size, test.answer.stat().st_size) > _LARGEST_INPUT:
-        return result
-    if problem.output_only:
+    if problem.output_only or is_too_large(test):
         return result
     if problem.variants:  # the inputs that are tried stand for this test
         problem = problem.as_for(test)

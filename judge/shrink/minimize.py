@@ -10,15 +10,17 @@ from msgspec import Struct
 from judge.engine import Engine
 from judge.inputs.records import Case, Description
 from judge.inputs.shrinking import OutOfTime, Shrinker
-from judge.model import Counterexample, TestResult, Verdict
+from judge.model import MB, Counterexample, Test, TestResult, Verdict
 from judge.sandbox.job import Cancelled
 from judge.shrink.trials import InvalidInput, OracleFails, Trial, Trials
 
 _SECONDS = 2.8
 OUT_OF_TIME = "This is the smallest found in the time; --shrink-seconds gives it more."
 FLAKY = "Look for an unset variable, a read out of bounds, or randomness."
+UNSTEADY = f"It does not fail on this input every time. {FLAKY}"
 _KEPT_FOR_CONFIRMING = 0.3
-_LARGE_TEXT = 1 << 20
+_LARGE_TEXT = MB
+_LARGEST_TEST = 24 * MB  # reading more would take all the time
 _LEAST_LIMIT = 0.4  # under this, the runner gives up warm starts
 
 
@@ -37,6 +39,10 @@ class Shrunk(Struct, frozen=True):
             got=self.trial.got.decode(errors="backslashreplace"),
             note=" ".join(self.notes),
         )
+
+
+def is_too_large(test: Test) -> bool:
+    return max(test.input.stat().st_size, test.answer.stat().st_size) > _LARGEST_TEST
 
 
 def deadline_for(engine: Engine, usual: float = _SECONDS) -> float:
@@ -118,7 +124,7 @@ def shrink(
     if trial.result.difference is None:
         notes.append(f"{verdict}: {trial.result.message.rstrip('.')}.")
     if not steady:
-        notes.append(f"It does not fail on this input every time. {FLAKY}")
+        notes.append(UNSTEADY)
     elif shrinker.needs_earlier_cases:
         notes.append(
             "The last case passes alone, and fails only after another: state is carried between cases. "

@@ -17,10 +17,8 @@ from judge.shrink.sources.described import Described
 from judge.shrink.sources.source import Candidate, Feedback, Size, size_of
 from judge.shrink.trials import InvalidInput, OracleFails, Trials
 
-_FILE_SECONDS, _STEP_SECONDS = (
-    0.25,
-    0.25,
-)  # of search: for a file's cases, and for a candidate of the shrinker
+_FILE_SECONDS = 0.25  # of search, for a file's cases
+_STEP_SECONDS = 0.25  # of search, for a candidate of the shrinker
 _SECONDS = 5  # to find a failure that can be searched, and as many to shrink it
 _MOST_CASES = 2000
 _ELSEWHERE = "The rules cannot search the case that fails in that test, so this was found among small inputs."

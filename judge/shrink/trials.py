@@ -1,14 +1,13 @@
 """Tries a program on inputs that are not tests, with another program's output as the answer."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from copy import copy
 from pathlib import Path
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from judge.engine.ordering import in_order
 from judge.engine.runner import KeepOutput, Run
 from judge.languages.program import Program
 from judge.model import MB, NO_ANSWER, ProblemError, Test, TestResult, Verdict
@@ -70,7 +69,6 @@ class Trials:
         self._limits = replace(limits, seconds=min(limits.seconds, seconds or limits.seconds))
         self.oracle_cap: float | None = None  # seconds; it lowers the oracle's limit
         self.cancellation = Cancellation()
-        self.rejections: list[str] = []  # the validator's, to inputs that `each` passed over
 
     def renewed(self, seconds: float | None = None) -> "Trials":
         """The same, not cancelled, and with the time limit lowered to `seconds`."""
@@ -107,25 +105,6 @@ class Trials:
 
             self._tester.run(self.program, self._limits, test, assess, self.cancellation)
             return seen[-1]
-
-    def each(self, inputs: Iterable[str]) -> Iterator[Trial]:
-        """In the order of the inputs, whatever the number of jobs. It waits for `engine.pool`."""
-        pool = self.engine.pool
-        trials: Iterator[Trial | None] = in_order(
-            lambda text: pool.submit(self._run_if_valid, text), inputs, self.engine.jobs + 1
-        )
-        return filter(None, trials)
-
-    def first_failure(self, inputs: Iterable[str]) -> Trial | None:
-        """The first on which the program fails."""
-        return next((trial for trial in self.each(inputs) if trial.result.verdict != Verdict.AC), None)
-
-    def _run_if_valid(self, text: str) -> Trial | None:
-        try:
-            return self.run(text)
-        except InvalidInput as error:
-            self.rejections.append(str(error))
-            return None
 
     def _validate(self, path: Path) -> None:
         programs = self._tester.programs

@@ -1,6 +1,7 @@
 """What every command that judges shares: its options, the engine, progress and the reports."""
 
 import math
+import os
 import shlex
 import sys
 from collections.abc import Callable, Iterator, Mapping
@@ -18,6 +19,7 @@ from judge.model import Report
 from judge.problem.workspace import Workspace
 from judge.report.progress import live_progress
 from judge.report.screen import Screen
+from judge.sandbox import KINDS
 from judge.wiring.reporting import Renderer, Reports, T
 
 Decorator = Callable[[Callable[..., int]], Callable[..., int]]
@@ -41,6 +43,17 @@ def _read_flags(context: click.Context, _: click.Parameter, given: tuple[str, ..
     except (ValueError, OSError) as error:
         raise click.BadParameter(str(error).lower()) from None
     return words
+
+
+def seed_option(help: str) -> Decorator:
+    """Where it is left out, the command gets a new seed."""
+
+    def given_or_new(context: click.Context, _: click.Parameter, seed: int | None) -> int:
+        return int.from_bytes(os.urandom(4)) % 10**6 if seed is None else seed
+
+    return click.option(
+        "--seed", type=click.IntRange(0, 2**63), metavar="N", callback=given_or_new, help=help
+    )
 
 
 class Seconds(click.FloatRange):
@@ -81,7 +94,7 @@ shrink_options = stacked(
 )
 isolation_option: Decorator = click.option(
     "--isolation",
-    type=click.Choice(["auto", "namespaces", "landlock", "none"]),
+    type=click.Choice(["auto", *KINDS]),
     default="auto",
     help="How programs are confined. Default: the strongest kind that works here.",
 )

@@ -10,10 +10,10 @@ from judge.commands.gen.seeds import seed_warnings
 from judge.engine import Engine
 from judge.inputs.generation.entries import PLAN_VERSION
 from judge.model import Diagnostic, ProblemError, diagnostic, display_path
+from judge.parsing.phrases import counted
 from judge.problem.lock import Lock, lock_path, read_lock
 from judge.problem.record import Problem
 from judge.report.destination import refuse_to_replace, replace_file
-from judge.report.text import counted
 from judge.testgen.generated import PREFIX, generated_tests, lock_of
 from judge.testgen.prepared import PreparedProblem
 

@@ -9,21 +9,20 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from judge.cache import Store
-from judge.engine.builder import CompileError
+from judge.engine.diagnostics import CompileError
 from judge.languages.program import Program, Submitted
 from judge.languages.toolchain import MissingToolchain
-from judge.model import CUT, MB, TEST_FAILURES, ProblemError, Result, Test, TestResult, Verdict
+from judge.model import CUT, TEST_FAILURES, ProblemError, Result, Test, TestResult, Verdict
 from judge.parsing.text import clean_chunks, whole_text
 from judge.sandbox.job import SandboxError
 from judge.shrink.explained import SHRINKABLE
-from judge.shrink.minimize import Shrunk, brief_limit
+from judge.shrink.minimize import Shrunk, brief_limit, is_too_large
 from judge.shrink.sources.described import Described
 from judge.shrink.sources.source import Candidate
 from judge.shrink.trials import InvalidInput, OracleFails, Trial, Trials
 from judge.testgen.prepared import PreparedProblem
 
 _SHOWN = 2000  # characters
-_LARGEST_INPUT = 24 * MB
 _TELLING_TOKEN, _TELLING_LINE = 4, 8  # characters; shorter ones are in any input by chance
 _FOR_THE_SETTER = re.compile(r"^[A-Z]+: |--\w|answering program")  # the first repeats the verdict
 
@@ -96,9 +95,7 @@ class Examples:
         test = next(it for it in self._problem.tests if it.name == failure.name)
         is_open = test in self._open_tests
         can_shrink = self._problem.input is not None and failure.verdict in SHRINKABLE
-        if max(test.input.stat().st_size, test.answer.stat().st_size) > _LARGEST_INPUT:
-            return None
-        if failure.verdict not in TEST_FAILURES or not (is_open or can_shrink):
+        if is_too_large(test) or failure.verdict not in TEST_FAILURES or not (is_open or can_shrink):
             return None
         prepared = self._prepared
         if self._problem.variants:  # the inputs that are tried stand for this test

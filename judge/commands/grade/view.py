@@ -20,6 +20,7 @@ from judge.commands.grade.sheet import (
 from judge.model import Verdict
 from judge.parsing.phrases import counted
 from judge.report.screen import Line, Screen, Span, show_diagnostics
+from judge.report.terminal import status_line
 from judge.report.text import clip_end, pad, width
 
 _GAP = "  "
@@ -43,7 +44,7 @@ def show_grades(grades: Grades) -> None:
     screen.show(_copy_lines(screen, grades))
     show_diagnostics(grades.errors, grades.warnings)
     if grades.people:
-        people = f"{len(grades.people):,} {'person' if len(grades.people) == 1 else 'people'}"
+        people = counted(len(grades.people), "person", "people")
         count = counted(len(grades.problems), "problem") if grades.are_samples else people
         screen.show(screen.paragraph(f"Layout: {grades.layout} ({count})"))
     if grades.feedback:
@@ -161,5 +162,4 @@ def _summary(grades: Grades) -> str:
         (grades.unjudged, "not judged"),
     ):
         parts += [f"{count:,} {what}"] * bool(count)
-    parts += [counted(len(grades.errors), "error")] * bool(grades.errors)
-    return f"{'OK' if grades.ok else 'FAILED'}: {', '.join(parts)} (isolation: {grades.isolation})"
+    return status_line(grades, parts)

@@ -8,10 +8,10 @@ import click
 from judge.commands.infer.saving import add_block
 from judge.infer.assuming import infer_for, reads_of, tests_read
 from judge.model import Diagnostic, ProblemError, diagnostic, display_path
+from judge.parsing.phrases import counted
 from judge.problem.record import Problem
 from judge.problem.workspace import Workspace
 from judge.report.screen import Screen, show_diagnostics, write_quietly
-from judge.report.text import counted
 
 problem_argument = click.argument("name", metavar="[PROBLEM]", default=".")
 from_option = click.option(

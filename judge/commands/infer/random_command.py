@@ -1,7 +1,6 @@
 """`judge random`."""
 
 import hashlib
-import os
 import sys
 from collections.abc import Generator, Iterator
 from contextlib import closing
@@ -17,19 +16,19 @@ from judge.infer.assuming import infer_for
 from judge.inputs.cases import render
 from judge.inputs.generation.plan import varied_files
 from judge.model import ProblemError, diagnostic, display_path
+from judge.parsing.phrases import counted
 from judge.problem.record import Problem
 from judge.problem.workspace import Workspace
 from judge.report.destination import refuse_to_replace
 from judge.report.screen import Screen, show_diagnostics, write_quietly
-from judge.report.text import counted
-from judge.wiring.judging import isolation_option, open_engine
+from judge.wiring.judging import isolation_option, open_engine, seed_option
 
 _MOST_REFUSALS = 200  # in a row
 
 
 @click.command("random")
 @problem_argument
-@click.option("--seed", type=click.IntRange(0, 2**63), metavar="N", help="Default: a new seed.")
+@seed_option("Default: a new seed.")
 @click.option("--large", is_flag=True, help="At the bounds, to try a solution's speed.")
 @click.option("--count", type=click.IntRange(1, 10_000), default=1, metavar="N", help="How many, with --out.")
 @click.option(
@@ -42,7 +41,7 @@ def random_command(
     folder: Path | None,
     /,
     name: str,
-    seed: int | None,
+    seed: int,
     large: bool,
     count: int,
     out: Path | None,
@@ -66,7 +65,6 @@ def random_command(
         message += "add statement.md, or raise the bounds after `judge infer --write`"
         is_small = large and bool(inference.guessed_sizes or not inference.is_stated)
         show_diagnostics([], unused_solution(solution) + [diagnostic(message, problem.folder)] * is_small)
-    seed = int.from_bytes(os.urandom(4)) % 10**6 if seed is None else seed
     texts = (
         render(description, cases).encode()
         for cases in varied_files(description, seed, large, problem.spec_file)

@@ -12,7 +12,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from judge.engine import Engine
-from judge.engine.builder import CompileError
+from judge.engine.diagnostics import CompileError
 from judge.engine.options import Options
 from judge.engine.runner import Run
 from judge.languages.definitions import Language, Languages

@@ -10,8 +10,8 @@ from msgspec.structs import replace
 
 from judge.commands.run.running import Ran, input_at, run_live
 from judge.engine import Engine
-from judge.engine.compiler import CompileError, warnings_of
 from judge.engine.debugging import can_name_line, debug_finding
+from judge.engine.diagnostics import CompileError, warnings_of
 from judge.engine.options import Options
 from judge.languages.program import Program
 from judge.languages.toolchain import MissingToolchain

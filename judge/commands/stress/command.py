@@ -1,6 +1,5 @@
 """`judge stress`."""
 
-import os
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +12,14 @@ from judge.engine import Engine
 from judge.model import Announced, ProblemError, Report, Verdict
 from judge.problem.record import NO_PROBLEM, Problem
 from judge.problem.workspace import Workspace
-from judge.wiring.judging import Seconds, judge_and_report, judging_options, shrink_options, source_options
+from judge.wiring.judging import (
+    Seconds,
+    judge_and_report,
+    judging_options,
+    seed_option,
+    shrink_options,
+    source_options,
+)
 from judge.wiring.overriding import override_options, take_overrides
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -35,12 +41,7 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
     metavar="S",
     help="How long to search. Default: 10.",
 )
-@click.option(
-    "--seed",
-    type=click.IntRange(0, 2**63),
-    metavar="N",
-    help="Repeat an earlier search. Default: a new seed.",
-)
+@seed_option("Repeat an earlier search. Default: a new seed.")
 @click.option(
     "--against", type=_FILE, metavar="FILE", help="Take the answers from this, not from the reference."
 )
@@ -49,7 +50,7 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 @shrink_options
 @override_options
 @judging_options
-def stress_command(words: tuple[str, ...], seed: int | None, **arguments: Any) -> int:
+def stress_command(words: tuple[str, ...], **arguments: Any) -> int:
     """Search for an input on which FILE fails.
 
     The inputs come from --gen, or else from the problem's `input` block and generators, small ones first.
@@ -63,8 +64,7 @@ def stress_command(words: tuple[str, ...], seed: int | None, **arguments: Any) -
     file = _FILE.convert(words[-1], None, click.get_current_context())
     assert isinstance(file, Path)
     overrides = take_overrides(arguments)
-    search = {name: arguments.pop(name) for name in ("seconds", "against", "generator", "save")}
-    search["seed"] = int.from_bytes(os.urandom(4)) % 10**6 if seed is None else seed
+    search = {name: arguments.pop(name) for name in ("seconds", "seed", "against", "generator", "save")}
 
     def problem(workspace: Workspace) -> Problem:
         if len(words) == 2:

@@ -17,6 +17,7 @@ from judge.problem.folders import walk
 from judge.problem.lock import lock_path
 from judge.problem.record import Problem
 from judge.problem.workspace import Workspace
+from judge.rules.solver import rules_path
 
 Batches = list[tuple[Problem, list[Path]]]
 Stamps = dict[Path, tuple[int, ...] | None]
@@ -98,7 +99,7 @@ class Saves:
             yield from filter(
                 None, (problem.spec_file, lock_path(problem), self._workspace.reference(problem))
             )
-            yield problem.folder / "rules.py"
+            yield rules_path(problem)
             yield from (file for test in problem.tests for file in (test.input, test.answer))
             programs = problem.own_paths
             for program in (*programs, *(entry.program for entry in problem.generate or () if entry.program)):

@@ -21,11 +21,11 @@ from judge.commands.table.readings import (
     SIGNS,
     Reading,
     among,
-    either,
     grundy_readings,
     outcome_readings,
 )
 from judge.commands.table.terms import Grammar, Term, fold
+from judge.parsing.phrases import joined
 
 _SPARE_BITS = 10
 _LEAST_OF_A_KIND = 4  # a rule for where P lies must explain this many P cells, and as many N cells
@@ -59,13 +59,8 @@ class Search:
         self, grammar: Grammar, spans: Sequence[range], cells: Cells, wider: Cells, grundy: bool
     ) -> None:
         """`cells` are those of `spans`, and lie within `wider`."""
-        self._grammar, self._spans, self._cells, self._wider, self._grundy = (
-            grammar,
-            spans,
-            cells,
-            wider,
-            grundy,
-        )
+        self._grammar, self._spans, self._grundy = grammar, spans, grundy
+        self._cells, self._wider = cells, wider
         counts = Counter(cells.values)
         self._size = counts.total()
         self._uncommon = self._size - max(counts.values())
@@ -122,7 +117,7 @@ class Search:
             def points(cells: Cells) -> list[tuple[int, ...]]:
                 return list(zip(*cells.where(map(kind.__eq__, cells.values)).columns, strict=True))
 
-            text = f"{'PN'[kind]} exactly when ({', '.join(names)}) is {either(points(cells))}"
+            text = f"{'PN'[kind]} exactly when ({', '.join(names)}) is {joined(points(cells), 'or')}"
             yield Formula(0, (text,), lambda wider: points(wider) == points(cells))
 
     def _scopes(self) -> Iterator[_Scope]:
@@ -205,7 +200,10 @@ class Search:
             if down == across == 2 and xs == ys:
                 cost, text = 0, f"P exactly when {x} and {y} are both {'odd' if xs[0] else 'even'}"
         elif not self._grundy and len(cold) <= MOST_LISTED:
-            cost, text = cost + 2, f"P exactly when ({x} mod {down}, {y} mod {across}) is {either(cold)}"
+            cost, text = (
+                cost + 2,
+                f"P exactly when ({x} mod {down}, {y} mod {across}) is {joined(cold, 'or')}",
+            )
         else:
             cost, text = cost + 4, f"the table repeats with period {down} in {x} and period {across} in {y}"
 

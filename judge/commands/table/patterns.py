@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from judge.commands.table.cells import Cells
 from judge.commands.table.formulas import Formula, Search
-from judge.commands.table.readings import among, either
+from judge.commands.table.readings import among, one_of
 from judge.commands.table.records import Axis, Pattern
 from judge.commands.table.terms import Grammar
 
@@ -148,7 +148,7 @@ def _describe(
     before = range(first, regular) if regular - first <= _LONGEST_DESCRIBED else range(0)
     early = [] if grundy else [n for n in before if not value(n)]
     if period == 1 and block[0] and 0 < len(early) <= _MOST_LISTED:
-        return f"P exactly when {name} {'=' if len(early) == 1 else 'is'} {either(early)}", measures
+        return f"P exactly when {one_of(name, early)}", measures
     if period == 1:
         rule = f"every Grundy value is {block[0]}" if grundy else f"every position is {'PN'[block[0]]}"
     elif grundy and block == list(range(period)):
@@ -163,7 +163,7 @@ def _describe(
         return rule, measures
     lines = [f"for {name} >= {start}, {rule}"]
     if 0 < len(early) <= 2 * _MOST_LISTED:
-        lines.append(f"below that, P exactly when {name} {'=' if len(early) == 1 else 'is'} {either(early)}")
+        lines.append(f"below that, P exactly when {one_of(name, early)}")
     elif grundy and 0 < len(before) <= 2 * _MOST_VALUES_LISTED:
         lines.append(f"from {name} = {first} up to there, they are {' '.join(str(value(n)) for n in before)}")
     return *lines, measures

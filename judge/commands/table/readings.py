@@ -8,6 +8,7 @@ from math import log2
 from typing import NamedTuple
 
 from judge.commands.table.terms import Term
+from judge.parsing.phrases import joined
 
 MOST_MODULUS = 64
 MOST_LISTED = 6
@@ -44,12 +45,11 @@ class Reading(NamedTuple):
 def among(words: str, grouped: str, modulus: int, residues: Sequence[int]) -> str:
     if modulus == 2:
         return f"{words} is {'odd' if residues[0] else 'even'}"
-    return f"{grouped} mod {modulus} {'=' if len(residues) == 1 else 'is'} {either(residues)}"
+    return one_of(f"{grouped} mod {modulus}", residues)
 
 
-def either(options: Sequence[object]) -> str:
-    *others, last = map(str, options)
-    return f"{', '.join(others)} or {last}" if others else last
+def one_of(words: str, options: Sequence[object]) -> str:
+    return f"{words} {'=' if len(options) == 1 else 'is'} {joined(options, 'or')}"
 
 
 def compared(term: Term, sign: str, constant: int) -> str:
@@ -73,7 +73,7 @@ def outcome_readings(term: Term, by_term: dict[int, int]) -> Iterator[Reading]:
         yield comparison(">", 0) if hot[-1] == 0 else comparison(">=", cold[0])
     if 1 < len(cold) <= _MOST_NAMED:
         cost = len(cold) * (1 + log2(len(by_term)))
-        yield Reading(cost, f"P exactly when {term.text} is {either(cold)}", lambda key: key not in cold)
+        yield Reading(cost, f"P exactly when {one_of(term.text, cold)}", lambda key: key not in cold)
     if block := _block(by_term):
         residues = [residue for residue, value in enumerate(block) if not value]
         if len(residues) <= MOST_LISTED:

@@ -6,7 +6,7 @@ from itertools import islice, product
 
 from judge.commands.table.records import Table
 from judge.model import Diagnostic
-from judge.report.json_report import encode, fields
+from judge.report.json_report import diagnostic_fields, encode, fields
 from judge.report.screen import Line, Screen
 from judge.report.text import pad, width
 
@@ -29,7 +29,7 @@ def render_table_json(table: Table | None, errors: Sequence[Diagnostic] = ()) ->
             if pattern
             else None,
             "notes": table.notes if table else [],
-            "errors": [fields(error, "file", "line", "message") for error in errors],
+            "errors": list(map(diagnostic_fields, errors)),
         }
     )
 

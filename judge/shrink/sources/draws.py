@@ -12,6 +12,10 @@ _FLOAT_STEPS = 6
 _GREATEST = 1 << 200  # a replay lowers it to the last rank that the draw has
 
 
+def text_cost(text: str) -> tuple[int, int]:
+    return len(text.split()), len(text)
+
+
 class Draw(NamedTuple):
     site: int
     rank: int
@@ -24,7 +28,7 @@ class Printed(NamedTuple):
 
     @property
     def cost(self) -> tuple[int, int, int, list[int]]:
-        return len(self.text.split()), len(self.text), len(self.draws), [draw.rank for draw in self.draws]
+        return *text_cost(self.text), len(self.draws), [draw.rank for draw in self.draws]
 
 
 class DrawShrinker:

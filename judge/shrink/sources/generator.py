@@ -17,9 +17,9 @@ from judge.languages.definitions import Language
 from judge.languages.program import Program
 from judge.model import MB, ProblemError, TestResult, Verdict, display_path
 from judge.sandbox.job import Cancellation
-from judge.shrink.minimize import FLAKY, OUT_OF_TIME, Shrunk, deadline_for, until
+from judge.shrink.minimize import OUT_OF_TIME, UNSTEADY, Shrunk, deadline_for, until
 from judge.shrink.sources import random_driver
-from judge.shrink.sources.draws import Draw, DrawShrinker, Printed
+from judge.shrink.sources.draws import Draw, DrawShrinker, Printed, text_cost
 from judge.shrink.sources.source import Candidate, Feedback, Source, size_of
 from judge.shrink.trials import InvalidInput, OracleFails, Trial, Trials
 from judge.testgen.generated import GENERATOR_LIMITS
@@ -88,7 +88,9 @@ class Generator:
         with until(trials := failures.renew(), deadline_for(trials.engine)):
             seeds = _SEEDS_BEFORE_REPLAY if self._driver else _SEEDS_WITHOUT_REPLAY
             for other in self._each(islice(count(self._unused_seed), seeds), True, trials.cancellation):
-                is_smaller = isinstance(other, Candidate) and _cost(other.text) < _cost(candidate.text)
+                is_smaller = isinstance(other, Candidate) and text_cost(other.text) < text_cost(
+                    candidate.text
+                )
                 if isinstance(other, Candidate) and is_smaller and failures.fails(other.text):
                     candidate = other
         notes = [f"{self.name} prints it for the seed {candidate.seed}."]
@@ -102,7 +104,7 @@ class Generator:
                 notes = []
         with until(failures.renew(), deadline_for(trials.engine)):
             if not failures.is_steady():
-                notes.append(f"It does not fail on this input every time. {FLAKY}")
+                notes.append(UNSTEADY)
         return Shrunk(failures.last, None, tuple(notes))
 
     def _replayed(self, found: Printed, seed: int, failures: "_Failures") -> DrawShrinker:
@@ -180,10 +182,6 @@ class Generator:
         return replace(
             driver, warm_imports=None if imports is None else (*imports, "__future__", "json", "random")
         )
-
-
-def _cost(text: str) -> tuple[int, int]:
-    return len(text.split()), len(text)
 
 
 class _Failures:

@@ -17,7 +17,14 @@ _TYPE_NAMES = ("sized_type_specifier", "primitive_type", "type_identifier", "qua
 _CONVERSION = re.compile(r"%%|%(\*?)[-+ #\d.]*(ll|l|L|I64|hh?|z)?(\[\^?.[^]]*\]|\w)")
 _LOOPS = ("while_statement", "for_statement", "if_statement")  # a macro's loop is read as an `if`
 _LEAST_SIZE = 16
+_SCOPES = {"translation_unit", "compound_statement", "field_declaration_list", "function_definition"}
+_SCOPES |= {"lambda_expression", "for_statement", "declaration"}  # a prototype has parameters too
 _LENGTHS = {"long long": "ll", "double": "l"}
+_PRINTED = {"lld": "(long long)(", "I64d": "(long long)(", "ld": "(long)(", "Lf": "(long double)("}
+_OF_ANY_TWO_TYPES = {
+    "min": "([](auto _l, auto _r) { return _r < _l ? _r : _l; })",
+    "max": "([](auto _l, auto _r) { return _l < _r ? _r : _l; })",
+}
 
 
 class Change(Struct, frozen=True):
@@ -35,6 +42,7 @@ class Declarations:
         self._executed = executed
         self._nodes = list(descendants(self._code.root))
         self._calls = [(name, it) for it in self._nodes if (name := self._code.called(it))]
+        self._typed = [it for it in self._nodes if all(map(it.child_by_field_name, ("type", "declarator")))]
         self.used = self._used_names()
         sizes = (
             it.child_by_field_name("size") if it.type == "array_declarator" else it
@@ -105,16 +113,14 @@ class Declarations:
     def _declared(self, node: Node) -> set[str]:
         return {self._code[declared_name(it)] for it in node.children_by_field_name("declarator")}
 
-    def _declared_as(self, alias: str) -> set[str]:
-        typed = (
-            (it, it.child_by_field_name("type")) for it in self._nodes if it.child_by_field_name("declarator")
-        )
-        return {
-            name
-            for it, its in typed
-            if its and alias in names_in(self._code[its])
-            for name in self._declared(it)
-        }
+    def _declared_as(self, alias: str) -> list[Node]:
+        """Also by way of other names, as `vector<ll>` may have."""
+        code, names = self._code, {alias}
+        meanings = {name: code[it] for name, it in code.aliases.items()}
+        meanings |= {it.name: it.body for it in code.macros.by_name.values() if not it.takes_arguments}
+        while more := {name for name, text in meanings.items() if names_in(text) & names} - names:
+            names |= more
+        return [it for it in self._typed if names & names_in(code[field(it, "type")])]
 
     def _of_macro(self, macro: Macro) -> Iterator[Change]:
         code, shown = self._code, (macro.start, macro.end)
@@ -129,7 +135,8 @@ class Declarations:
     def _other_constant(self, name: str, value: float) -> tuple[str, int]:
         if name in self._size_names and value >= _LEAST_SIZE:
             return str(int(value) // 2), 0
-        if not re.search(rf"%=?\s*{name}\b", self._code.plain) and (smaller := smaller_infinity(value)):
+        is_divisor = re.search(rf"%=?\s*{name}\b", self._code.plain)
+        if not is_divisor and (smaller := smaller_infinity(value, name)):
             return smaller, 0
         if isinstance(value, int):
             return str(value - 1 if name in self._size_names else value + 1), 2
@@ -150,7 +157,7 @@ class Declarations:
                     yield Change(place, (given.start_byte, given.end_byte, other), statement, rank, (), value)
         elif statement is not None or node.type == "field_declaration" or not self._is_prototype(node):
             grows = any(re.search(rf"\b{re.escape(it)}\b(\[.*\])?\s*[-+*]=", code.plain) for it in names)
-            yield from self._narrowed(node, type_node, statement, names, 0 if grows else 1)
+            yield from self._narrowed(node, type_node, statement, [node], 0 if grows else 1)
         for part in (type_node, *declarators):
             yield from self._smaller_arrays(part, statement)
         if statement is not None and self._is_state_of_a_case(node):
@@ -162,15 +169,15 @@ class Declarations:
     def _of_signature(self, function: Node, first: int) -> Iterator[Change]:
         declarator = function.child_by_field_name("declarator")
         if (returned := function.child_by_field_name("type")) and declarator:
-            names, shown = {self._outline.name(function)}, (function.start_byte, declarator.end_byte)
-            for change in self._narrowed(function, returned, first, names, 1):
+            shown = (function.start_byte, declarator.end_byte)
+            for change in self._narrowed(function, returned, first, [function], 1):
                 yield Change(shown, change.splice, first, 1, change.knock_on)
         for node in descendants(declarator) if declarator else ():
             if node.type == "parameter_declaration" and "&" not in self._code[node]:
-                yield from self._narrowed(node, field(node, "type"), first, self._declared(node), 2)
+                yield from self._narrowed(node, field(node, "type"), first, [node], 2)
 
     def _narrowed(
-        self, node: Node, type_node: Node, statement: int | None, names: set[str], rank: int
+        self, node: Node, type_node: Node, statement: int | None, narrowed: list[Node], rank: int
     ) -> Iterator[Change]:
         """One change, of every wide type in it that is the same as the first."""
         code = self._code
@@ -184,42 +191,67 @@ class Declarations:
         if wide and (narrow := code.narrower(code[wide[0]])):
             start, end = wide[0].start_byte, wide[-1].end_byte
             text = re.sub(rf"\b{re.escape(code[wide[0]])}\b", narrow, code.plain[start:end])
-            knock_on = self._knock_on(names, narrow)
+            knock_on = self._knock_on(narrowed, narrow)
             yield Change((node.start_byte, node.end_byte), (start, end, text), statement, rank, knock_on)
 
-    def _knock_on(self, names: set[str], narrow: str) -> tuple[Splice, ...]:
-        """Keeps `scanf`, `printf`, `min` and `max` right for these names, so only the range is lost."""
-        code = self._code
-        wide = {"long long": "__int128", "double": "long double", "float": "double"}.get(narrow, "long long")
+    def _knock_on(self, narrowed: Collection[Node], narrow: str) -> tuple[Splice, ...]:
+        """Keeps formats, `min`, `max` and infinities right for these declarations: only the range is lost."""
+        code, is_real = self._code, narrow in ("float", "double")
+        names = {name for it in narrowed for name in self._declared(it)}
         own = {*code.macros.by_name, *(self._outline.name(it) for it, _ in self._outline.functions)}
         splices: list[Splice] = []
         for name, call in self._calls:
-            if name in ("min", "max") and names & names_in(code[call]):
-                function = field(call, "function")
+            function, arguments = field(call, "function"), field(call, "arguments").named_children
+            if name in ("min", "max") and len(arguments) == 2 and names & names_in(code[call]):
                 if code[function] in (name, f"std::{name}") and name not in own:
-                    splices.append((function.end_byte, function.end_byte, f"<{wide}>"))
+                    splices.append((*function.byte_range, _OF_ANY_TWO_TYPES[name]))
             elif re.fullmatch("[fs]?(scanf|printf)", name):
-                splices += self._formats(call, names, wide, narrow)
+                for place, conversion, argument in self._conversions(arguments):
+                    if "printf" in name:
+                        if conversion in _PRINTED and names & names_in(code[argument]):
+                            splices.append((argument.start_byte, argument.start_byte, _PRINTED[conversion]))
+                            splices.append((argument.end_byte, argument.end_byte, ")"))
+                    elif conversion.endswith("f") == is_real and self._read_into(argument) in narrowed:
+                        splices.append((*place, _LENGTHS.get(narrow, "")))
+        for declaration in narrowed if narrow in ("int", "signed", "unsigned") else ():
+            for declarator in declaration.children_by_field_name("declarator"):
+                given = declarator.child_by_field_name("value")
+                if given and abs(value := code.value(given) or 0) > 1 << 32:
+                    splices.append((*given.byte_range, smaller_infinity(value) or ""))
         return tuple(splices)
 
-    def _formats(self, call: Node, names: set[str], wide: str, narrow: str) -> Iterator[Splice]:
-        code = self._code
-        arguments = field(call, "arguments").named_children
+    def _conversions(self, arguments: list[Node]) -> Iterator[tuple[tuple[int, int], str, Node]]:
+        """Of each that has a length, as `%lld` has: where that is, it with "d" or "f", and the argument."""
         place = next((at for at, it in enumerate(arguments) if it.type == "string_literal"), None)
         if place is None:
             return
-        start = arguments[place].start_byte
-        conversions = [
-            it for it in _CONVERSION.finditer(code[arguments[place]]) if it[0] != "%%" and not it[1]
-        ]
-        for conversion, argument in zip(conversions, arguments[place + 1 :], strict=False):
-            if not conversion[2] or not names & names_in(code[argument]):
-                continue
-            if "printf" in code.called(call):
-                yield argument.start_byte, argument.start_byte, f"({wide})("
-                yield argument.end_byte, argument.end_byte, ")"
-            elif names & names_in(re.sub(r"\[.*\]", "", code[argument])):
-                yield start + conversion.start(2), start + conversion.end(2), _LENGTHS.get(narrow, "")
+        start, text = arguments[place].start_byte, self._code[arguments[place]]
+        conversions = [it for it in _CONVERSION.finditer(text) if it[0] != "%%" and not it[1]]
+        for it, argument in zip(conversions, arguments[place + 1 :], strict=False):
+            if it[2]:
+                yield (start + it.start(2), start + it.end(2)), it[2] + "fd"[it[3] in "diuxXo"], argument
+
+    def _read_into(self, argument: Node) -> Node | None:
+        """The declaration of the `a` in `&a[i]`, `a + i` or `&p[i].a`. Other scopes may have an `a` too."""
+        code = self._code
+        for name in descendants(argument):
+            if name.type == "identifier":
+                break
+            if name.type == "field_expression":
+                member = code[field(name, "field")]
+                for it in self._typed:
+                    if it.type == "field_declaration" and member in self._declared(it):
+                        return it
+        named = [it for it in reversed(self._typed) if code[name] in self._declared(it)]
+        for scope in ancestors(name):
+            for it in named:
+                is_known = (
+                    field(it, "declarator").end_byte <= name.start_byte or it.type == "field_declaration"
+                )
+                if is_known and scope == next((up for up in ancestors(it) if up.type in _SCOPES), None):
+                    is_element = it.type == "for_range_loop" and code[field(it, "type")] == "auto"
+                    return self._read_into(field(it, "right")) if is_element else it
+        return None
 
     def _smaller_arrays(self, node: Node, statement: int | None) -> Iterator[Change]:
         code = self._code
@@ -237,7 +269,13 @@ class Declarations:
     def _is_state_of_a_case(self, node: Node) -> bool:
         """A fresh count or container in the loop over the cases, or in the function that this calls."""
         code = self._code
-        if not (block := node.parent) or not (owner := block.parent) or code.is_constant(node):
+        block = node.parent
+        if (
+            not block
+            or block.type == "for_statement"
+            or not (owner := block.parent)
+            or code.is_constant(node)
+        ):
             return False
         if owner.type == "function_definition":
             own_name = self._outline.name(owner)
@@ -245,10 +283,11 @@ class Declarations:
             is_per_case = any(self._is_loop_over_cases(it) for around in loops for it in around)
         else:
             is_per_case = self._is_loop_over_cases(owner)
-        is_container = "<" in code[field(node, "type")]
+        kind = code[field(node, "type")]
+        is_container = re.search(r"<|\bstring$", code[code.aliases[kind]] if kind in code.aliases else kind)
         values = [it.child_by_field_name("value") for it in node.children_by_field_name("declarator")]
         starts_known = [code.value(it) is not None or not names_in(code[it]) for it in values if it]
-        is_fresh = all(starts_known) if starts_known else is_container
+        is_fresh = all(starts_known) if starts_known else bool(is_container)
         return is_per_case and is_fresh and "static" not in names_in(code[node])
 
     def _is_loop_over_cases(self, node: Node) -> bool:

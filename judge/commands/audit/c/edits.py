@@ -54,6 +54,7 @@ _OPERATORS = {
 _PAIRS = {"floor": "ceil", "lower_bound": "upper_bound", "front": "back", "any_of": "all_of"}
 _OPPOSITES = _PAIRS | {second: first for first, second in _PAIRS.items()}
 _STREAM = re.compile(r"\"|\b(cin|cout|cerr|clog|endl|is|os|in|out|fin|fout|[io]?ss)\s*(<<|>>|$)")
+_RESET = re.compile(r"\b(clear|memset|fill|fill_n|assign|reset)\b|[\w\]]\s*=\s*(0|-1|false)\s*;?$|%=")
 _LEAST_INFINITY, _LEAST_SIZE = 10**8, 1000
 _TIGHT = ("identifier", "call_expression", "subscript_expression", "field_expression")
 _NO_EXPRESSIONS = ("template_argument_list", "sizeof_expression", "type_descriptor", "decltype")
@@ -63,15 +64,13 @@ class Edit(Struct, frozen=True):
     node: Node
     text: str  # in its place
     is_classic: bool = False  # a mistake that contestants are known for
+    dropped: Node | None = None  # the part of it that is lost, where that says it best
 
 
-def is_modulus(value: float) -> bool:
-    return value % 10 in (1, 3, 7, 9) and 10**8 <= value < 2 * 10**9 and value != 0x3F3F3F3F
-
-
-def smaller_infinity(value: float) -> str | None:
-    """None for what is no infinity."""
-    if abs(value) < _LEAST_INFINITY or is_modulus(value):
+def smaller_infinity(value: float, name: str = "") -> str | None:
+    """None for what is no infinity. Only its name tells `inf = 1e9 + 7` from a modulus."""
+    is_modulus = value % 10 in (1, 3, 7, 9) and 0 < value < 2 * 10**9 and value != 0x3F3F3F3F
+    if abs(value) < _LEAST_INFINITY or (is_modulus and not re.search("(?i)inf|^oo$", name)):
         return None
     return "-" * (value < 0) + ("1000000000" if abs(value) > 1 << 32 else "1000000")
 
@@ -109,8 +108,7 @@ def _of_statement(code: Code, node: Node) -> Iterator[Edit]:
         is_last and block and block.parent and block.parent.type.startswith(("function", "lambda"))
     )
     if not (node.type == "return_statement" and ends_function):
-        resets = re.search(r"\b(clear|memset|fill|fill_n|assign|reset)\b|\w\s*=\s*0\s*;|%=", code[node])
-        yield Edit(node, ";", bool(resets))
+        yield Edit(node, ";", bool(_RESET.search(code[node])))
     if node.type == "continue_statement":
         yield Edit(node, "break;")
     elif node.type == "break_statement" and not any(it.type == "case_statement" for it in ancestors(node)):
@@ -150,7 +148,7 @@ def _other_values(code: Code, node: Node) -> Iterator[Edit]:
     elif node.type == "char_literal" and re.fullmatch(r"'[!-%(-Z^-}]'", text):
         yield Edit(node, f"'{chr(ord(text[1]) + 1)}'")
     elif node.type == "string_literal" and re.search(r"\w", re.sub(r"\\.|%[\d.]*\w+", "", text)):
-        is_read = any("scanf" in code.called(it) for it in ancestors(node))
+        is_read = any(re.search("scanf|^fopen$", code.called(it)) for it in ancestors(node))
         yield from () if is_read else [Edit(node, re.sub(r'((\\n)?")$', r"?\1", text, count=1))]
 
 
@@ -162,8 +160,9 @@ def _other_numbers(code: Code, node: Node, number: float) -> Iterator[Edit]:
         return
     suffix = text[len(text.rstrip("uUlL")) :]
     if "l" in suffix.lower() and (parent := node.parent):
-        widens = operator_of(parent) == "<<" or code.called(parent.parent or parent) == "accumulate"
-        if widens:
+        sign = operator_of(parent)
+        widens = sign in ("<<", "+") or (sign == "*" and number != 1)  # `1LL *` is lost whole
+        if widens or code.called(parent.parent or parent) == "accumulate":
             yield Edit(node, text.rstrip("uUlL"), True)
     follows_minus = code.plain[node.start_byte - 1] in "+-"
     for other in (number + 1, number - 1):
@@ -187,8 +186,13 @@ def _forgotten(code: Code, node: Node) -> Iterator[Edit]:
     sign, parts = operator_of(node), node.named_children
     if node.type == "unary_expression" and sign != "+":
         yield Edit(node, code[parts[0]])
-    elif node.type == "binary_expression" and sign == "%":
+    elif sign == "%" or (sign == "%=" and parts[0].type == "parenthesized_expression"):  # (a += b) %= MOD
         yield Edit(node, code[parts[0]], True)
+    elif node.type == "comma_expression" and _is_series(node):
+        first, rest = parts
+        yield Edit(node, code[rest], bool(_RESET.search(code[first])), first)
+        if rest.type != "comma_expression":
+            yield Edit(node, code[first], bool(_RESET.search(code[rest])), rest)
     elif node.type == "binary_expression" and sign in ("&&", "||", "and", "or"):
         yield from (Edit(node, code[part]) for part in parts)
     elif node.type == "binary_expression" and sign == "*":
@@ -197,6 +201,11 @@ def _forgotten(code: Code, node: Node) -> Iterator[Edit]:
                 yield Edit(node, code[other], True)
     elif node.type == "cast_expression" and code.narrower(code[parts[0]]):
         yield Edit(node, code[parts[1]], True)
+
+
+def _is_series(node: Node) -> bool:
+    """Commas that stand for semicolons, as in `g[i].clear(), d[i] = 0;`."""
+    return next(it for it in ancestors(node) if it.type != "comma_expression").type == "expression_statement"
 
 
 def _of_call(code: Code, node: Node) -> Iterator[Edit]:

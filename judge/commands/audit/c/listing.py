@@ -52,9 +52,12 @@ def _at(code: Code, site: Site, statement: int | None, is_fixed: bool) -> Iterat
         splice = (*edit.node.byte_range, edit.text)
         if (changed := "".join(_spliced(code, start, end, [splice]).split())) not in seen:
             seen.add(changed)
+            shown = edit.dropped or _shown(code, site, edit)
             yield Mutant(
-                line=code.line(edit.node.start_byte),
-                change=_describe(code, *_shown(code, site, edit).byte_range, splice),
+                line=code.line((edit.dropped or edit.node).start_byte),
+                change=_describe(
+                    code, *shown.byte_range, (*shown.byte_range, "") if edit.dropped else splice
+                ),
                 start=splice[0],
                 end=splice[1],
                 text=edit.text,

@@ -151,6 +151,10 @@ class Outline:
         if node.type == "for_statement":
             for part in map(node.child_by_field_name, ("initializer", "update")):
                 if part and part.type == "declaration":
+                    # A wide counter matters where it is multiplied, as in `i * i <= n`.
+                    name = re.escape(self.code[declared_name(field(part, "declarator"))])
+                    if re.search(rf"\b{name}\s*\*|\*=?\s*{name}\b", self.code[node]):
+                        self.declarations.append((part, statement))
                     self._values(part, statement)
                 elif part:
                     self._add(Site(part, "effect", statement))

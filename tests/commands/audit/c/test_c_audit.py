@@ -129,6 +129,18 @@ def test_contest_code_is_mutated_where_it_runs_and_what_does_not_compile_is_coun
     assert not any("parser" in note for note in found.notes)
 
 
+def test_a_narrowed_variable_changes_nothing_but_its_range(problem):
+    source = """#include <algorithm>
+    #include <cstdio>
+    int main() {
+        long long n;
+        scanf("%lld", &n);
+        printf("%.1lf %lld\\n", std::max(n * 0.5, 1.0), std::max(n, 1LL));
+    }"""
+    (found,) = audited(problem(source, "", "3\n", "1.5 3\n")).audits
+    assert "long long n -> int n" in [it.change for it in found.survivors]
+
+
 def test_past_the_most_mutants_a_seeded_sample_is_taken(problem, monkeypatch):
     monkeypatch.setattr(killing, "MOST_MUTANTS", 6)
     idle = "".join(f"int v{it} = {it};" for it in range(20))

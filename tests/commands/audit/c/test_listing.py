@@ -69,6 +69,10 @@ def mutated(text):
         ("x = static_cast<ll>(a) * b;", "x = static_cast<ll>(a) * b -> x = a * b"),
         ("x = 1LL << k;", "x = 1LL << k -> x = 1 << k"),
         ("x = (a + b) % MOD;", "x = (a + b) % MOD -> x = (a + b)"),
+        ("(x += a) %= MOD;", "(x += a) %= MOD -> (x += a)"),
+        ("x = 2LL * a * b;", "x = 2LL * a * b -> x = 2 * a * b"),
+        ("x = 0LL + a + b;", "x = 0LL + a + b -> x = 0 + a + b"),
+        *(("a = 0, b = 0, c = 0;", f"dropped: {name} = 0") for name in "abc"),
         ("x %= MOD;", "dropped: x %= MOD"),
         ("x = 1e18;", "x = 1e18 -> x = 1000000000"),
         ("x = -LLONG_MAX;", "x = -LLONG_MAX -> x = -1000000000"),
@@ -98,14 +102,34 @@ def test_a_mistake_is_made_on_its_own_line_and_shares_a_build(body, change):
         ("const int N = 99; int t[4 * N]; void f() { t; }", "const int N = 99; int t[198]; void f() { t; }"),
         ("void f() { array<int, 64> a; }", "void f() { array<int, 32> a; }"),
         ("constexpr long I = 1L << 60; void f() { I; }", "constexpr long I = 1000000000; void f() { I; }"),
+        ("const int inf = 1e9 + 7; void f() { inf; }", "const int inf = 1000000; void f() { inf; }"),
+        ("void f() { long s = 0, m = 1L << 60; }", "void f() { int s = 0, m = 1000000000; }"),
+        ("void f() { for (long i = 2; i * i < n;); }", "void f() { for (int i = 2; i * i < n;); }"),
+        ("int main() { while (t--) { string s; } }", "int main() { while (t--) { static string s; } }"),
         ("int main() { while (t--) { int s = 0; } }", "int main() { while (t--) { static int s = 0; } }"),
         (
             "void go() { set<int> s; } int main() { while (t--) go(); }",
             "void go() { static set<int> s; } int main() { while (t--) go(); }",
         ),
         (
-            'void f() { long long s; scanf("%d%lld", &n, &s); printf("%lld", max(s, 0LL)); }',
-            'void f() { int s; scanf("%d%d", &n, &s); printf("%lld", (long long)(max<long long>(s, 0LL))); }',
+            'void f() { long long s; scanf("%d%lld", &n, &s); printf("%lld %lf", s, s * .5); }',
+            'void f() { int s; scanf("%d%d", &n, &s); printf("%lld %lf", (long long)(s), s * .5); }',
+        ),
+        (
+            'long x; void f(long x) {g();} void g() { scanf("%ld", &x); }',
+            'long x; void f(int x) {g();} void g() { scanf("%ld", &x); }',
+        ),
+        (
+            'struct P { long x; }; void f(long x) { P p; scanf("%ld%ld%ld", &p.x, &x, a + x); }',
+            'struct P { long x; }; void f(int x) { P p; scanf("%ld%d%ld", &p.x, &x, a + x); }',
+        ),
+        (
+            'void f(pair<long, double> v[]) { for (auto p : v) scanf("%ld%lf", &p.first, &p.second); }',
+            'void f(pair<int, double> v[]) { for (auto p : v) scanf("%d%lf", &p.first, &p.second); }',
+        ),
+        (
+            'using L = long; using V = vector<L>; void f(V v) { scanf("%ld", &v[0]); }',
+            'using L = int; using V = vector<L>; void f(V v) { scanf("%d", &v[0]); }',
         ),
     ],
 )
@@ -115,6 +139,7 @@ def test_a_mistake_in_a_declaration_needs_a_build_of_its_own(before, after):
 
 def test_code_with_no_say_in_the_answer_is_left_alone():
     body = "ios::sync_with_stdio(0); cin.tie(0); READ(n); debug(n + 1); assert(n < 5); return 0;"
+    body += 'FILE *in = fopen("a.in", "r");'
     unused = "const ll INF = 1e18; ll spare[1000]; struct Tree { ll n = 1; };"
     assert mutated(f"{TOP}{unused}\nint main() {{ {body} }}") == {}
 

@@ -63,7 +63,8 @@ def _size(test: Test) -> int:
 
 def _sample(test: Test) -> Sample:
     is_short = test.answer.stat().st_size <= _SPARE_BYTES
-    return Sample(test.input, whole_text(test.input), whole_text(test.answer).count("\n") if is_short else 0)
+    answer_lines = whole_text(test.answer, test.encoding).count("\n") if is_short else 0
+    return Sample(test.input, whole_text(test.input, test.encoding), answer_lines)
 
 
 def assumption(problem: Problem, inference: Inference) -> Diagnostic:

@@ -49,7 +49,7 @@ def _explained(prepared: PreparedProblem, problem: Problem, path: Path, result: 
     with suppress(ProblemError):
         oracles += [prepared.reference(prepared.reference_path)] if prepared.reference_path else []
     deadline = deadline_for(engine)
-    if not (cases := parse(description, whole_text(test.input))):
+    if not (cases := parse(description, whole_text(test.input, test.encoding))):
         return result
     if not prepared.reference_path and (rules := rules_oracle(engine, problem)):
         with suppress(ProblemError):
@@ -59,7 +59,7 @@ def _explained(prepared: PreparedProblem, problem: Problem, path: Path, result: 
         deadline = deadline_for(engine)
     line = failure.difference.line if failure.difference else None
     guess, known = None, None
-    answer = whole_text(test.answer)
+    answer = whole_text(test.answer, test.encoding)
     printed_lines = line - 1 if line else None
     if test.input.stat().st_size > _SMALL_INPUT and (failure.verdict == Verdict.RE or len(cases) == 1):
         again = _run_again(prepared, program, failure, render(description, cases), answer, deadline)
@@ -113,7 +113,7 @@ def _from_stored_answer(
         output = trials.run(render(description, cases[:count])).got if count else b""
         return output.decode(errors="backslashreplace").rstrip("\n").split("\n") if output else []
 
-    answer = whole_text(test.answer).rstrip("\n").split("\n")
+    answer = whole_text(test.answer, test.encoding).rstrip("\n").split("\n")
     note = "It is not shrunk: that needs a reference that gives this test's answer."
     number = 1 + bisect_left(range(1, len(cases)), line, key=lambda count: len(printed(count)))
     height, uneven = divmod(len(answer), len(cases))

@@ -31,6 +31,12 @@ def test_infer_prints_only_yaml_for_this_folder(run, monkeypatch):
     assert yaml.safe_load(run("infer").stdout)["input"]["format"] == "n\na[n]\n"
 
 
+def test_samples_are_read_in_the_encoding_of_the_spec(run, write):
+    write({"t/problem.yaml": "encoding: bytes", "t/1.in": "1\r\n先手\r\n".encode("gbk")})
+    done = run("infer", "t")
+    assert done.exit_code == 0 and "先" not in done.stdout
+
+
 def test_a_brute_force_that_fails_a_sample_is_blamed(run, write):
     write({"off.py": READ + "print(max(a))"})
     done = run("stress", "t", "brute.py", "--against", "off.py", "--no-shrink")

@@ -1,6 +1,7 @@
 """The page on games shows what its commands and examples really print."""
 
 import doctest
+import json
 import re
 import shlex
 from pathlib import Path
@@ -14,6 +15,7 @@ from judge.commands.registry import judge as commands
 PAGE = (Path(__file__).parents[2] / "docs/games.md").read_text("utf-8")
 SESSIONS = re.findall(r"```console\n\$ judge (.*?)\n(.*?)```", PAGE, re.DOTALL)
 FILES = dict(re.findall(r"```\w+\n# (\w+\.\w+)\n(.*?)```", PAGE, re.DOTALL))
+PATTERNS = re.findall(r"\| `(.+)` \| `(.+)` \|", PAGE.partition("## More games")[2].partition("\n## ")[0])
 LIBRARY = PAGE.partition("## The `judge.games` library")[2]
 
 
@@ -22,6 +24,13 @@ def test_a_command_prints_what_is_shown(write, monkeypatch, command, shown):
     monkeypatch.chdir(write(FILES))
     done = CliRunner().invoke(commands, shlex.split(command), standalone_mode=False)
     assert (done.return_value, done.stdout) == (0, shown)
+
+
+@pytest.mark.parametrize(("arguments", "pattern"), PATTERNS, ids=[arguments for arguments, _ in PATTERNS])
+def test_a_listed_game_has_its_pattern(write, monkeypatch, arguments, pattern):
+    monkeypatch.chdir(write({}))
+    done = CliRunner().invoke(commands, ["table", *arguments.split(), "--json", "-"], standalone_mode=False)
+    assert json.loads(done.stdout)["pattern"]["text"].startswith(pattern)
 
 
 def test_the_new_game_goes_from_rules_to_accepted(cli, write):
@@ -34,6 +43,7 @@ def test_the_new_game_goes_from_rules_to_accepted(cli, write):
 
 def test_the_tutorial_covers_the_classic_games():
     assert {"hdu1846", "wythoff", "nim"} <= {command.split()[1] for command, _ in SESSIONS}
+    assert PATTERNS
 
 
 @pytest.mark.parametrize("text", [LIBRARY.replace("```", ""), judge.games.__doc__], ids=["page", "docstring"])

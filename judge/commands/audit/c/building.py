@@ -28,8 +28,8 @@ class CMutator:
         source = reference.source
         self._text = source.files[source.main]
         headers = (text for name, text in source.files.items() if name != source.main)
-        code = Code(self._text, self._as_compiled(directives.without_comments(self._text)), headers)
-        self._outline = Outline(code, is_cpp=not source.main.endswith(".c"))
+        plain = self._as_compiled(directives.without_comments(self._text))
+        self._outline = Outline(Code(self._text, plain, headers, is_cpp=not source.main.endswith(".c")))
         self._sites: dict[Mutant, Site | None] = {}
         self._unprobed: set[int] = set()
         self.statements: Sequence[Statement] = self._outline.statements()

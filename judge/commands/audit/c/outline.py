@@ -41,9 +41,8 @@ class Probe(Struct, frozen=True):
 
 
 class Outline:
-    def __init__(self, code: Code, is_cpp: bool) -> None:
+    def __init__(self, code: Code) -> None:
         self.code = code
-        self._is_cpp = is_cpp
         self.probes: list[Probe] = []
         self.sites: list[Site] = []
         self.declarations: list[tuple[Node, int | None]] = []  # each with its statement
@@ -189,7 +188,7 @@ class Outline:
         ]
         for value in filter(None, given):
             is_known = code.value(value) is not None and code.is_constant(declaration)
-            is_fixed = is_known or "constexpr" in words or (is_static and not self._is_cpp)
+            is_fixed = is_known or "constexpr" in words or (is_static and not code.is_cpp)
             is_fixed |= is_static and "const" in words and value.type not in _LISTS
             if not (value.type == "initializer_list" and re.fullmatch(r"[{}\s0]*", code[value])):
                 for part in islice(_elements(value), _MOST_ELEMENTS):

@@ -31,6 +31,7 @@ _NARROWER = {
     "long double": "double",
     "double": "float",
 }
+_NAMES_IN_C = re.compile(r"\b(new|delete|class|this|try|catch|throw|template|operator|friend|using)\b")
 _MOST_DEPTH = 12  # of one name for another
 
 
@@ -72,11 +73,12 @@ def declared_name(declarator: Node) -> Node:
 
 
 class Code:
-    def __init__(self, text: str, plain: str, headers: Iterable[str] = ()) -> None:
+    def __init__(self, text: str, plain: str, headers: Iterable[str] = (), is_cpp: bool = True) -> None:
         """`plain` is `text` with blanks for its comments, and for the branches of `#if` that are skipped."""
-        self.text, self.plain = text, plain
+        self.text, self.plain, self.is_cpp = text, plain, is_cpp
         self.macros = Macros(plain, headers)
-        self.root = parse(self.macros.disguised(without_directives(plain)))
+        shown = self.macros.disguised(without_directives(plain))
+        self.root = parse(shown if is_cpp else _NAMES_IN_C.sub(lambda it: it[0].upper(), shown))
         self._line_starts = [0, *(match.end() for match in re.finditer("\n", text))]
         self.aliases: dict[str, Node] = {}  # the type that each names
         self.constants: dict[str, Node] = {}  # the value of each

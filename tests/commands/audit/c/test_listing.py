@@ -25,8 +25,8 @@ typedef long long ll;
 """
 
 
-def outlined(text):
-    return Outline(Code(text, without_comments(text)), is_cpp=True)
+def outlined(text, is_cpp=True):
+    return Outline(Code(text, without_comments(text), is_cpp=is_cpp))
 
 
 def mutated(text):
@@ -159,6 +159,11 @@ def test_what_the_parser_cannot_read_is_named_and_the_rest_is_mutated():
     text = "void f() {\n a++;\n b = x $ @ y;\n c++;\n}"
     assert outlined(text).unread == {3}
     assert {mutant.line for mutant, _ in mutated(text).values()} == {2, 4}
+
+
+def test_c_may_use_the_keywords_of_cpp_as_names():
+    outline = outlined("void f() { int new, class;\n for (class = 0; class < new; class++) g(); }", False)
+    assert "class < new -> class <= new" in [it.change for it in list_mutants(outline, range(3))]
 
 
 def test_a_mutant_knows_the_numbers_that_guard_it():

@@ -6,6 +6,7 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
+from judge.commands.formats.finding import format_of
 from judge.commands.formats.kattis.domjudge import INI, refuse_server_programs, stated_seconds
 from judge.commands.formats.package import Case, Package, Subtask, seconds_text, size_text
 from judge.commands.formats.settings import Points, Positive, checked, read_settings
@@ -31,6 +32,8 @@ def read_plain(root: Path, name: str) -> Package:
     files = {"/".join((*folders, entry.name)): Path(entry.path) for folders, entry in walk(root)}
     if files.keys() & {"problem.yaml", "problem.yml"}:
         raise ProblemError("this has a spec but no data/; if it is judge's own, copy it into problems/", root)
+    if inner := sorted(it for it in {Path(name).parent for name in files} if format_of(root / it)):
+        raise ProblemError(f"this holds packages ({some_of(list(map(str, inner)))}); import them apart", root)
     tests = find_tests(root, "")
     if not tests:
         raise ProblemError(

@@ -75,3 +75,27 @@ def test_a_link_to_what_git_tracks(importer, write, tracked, target, is_followed
         assert importer.load(repository / "sum").title == "Sum"
     else:
         assert "link leaves the package" in importer.refusal(repository / "sum")
+
+
+def test_nothing_beside_the_packages_is_passed_over_in_silence(cli, write):
+    tests = {"1.in": "1", "1.out": "1"}
+    home = write(
+        at("all/a")
+        | at("all/flat", tests | {"domjudge-problem.ini": "timelimit=1"})
+        | {"all/cut.zip": "PK", "problems/.keep": ""}
+        | at("days/1")
+        | at("days/2")
+        | at("loose", tests)
+    )
+    for name in ("days", "loose"):
+        shutil.make_archive(home / "all" / name, "zip", home / name)
+    (home / "all/far").symlink_to("../days/1")
+    (home / "all/alias").symlink_to("a")
+    done = cli("import", "all")
+    assert {it.name for it in home.glob("problems/[!.]*")} == {"a", "flat"}
+    for words in (
+        "cut.zip: this zip is damaged",
+        "days.zip: this holds packages",
+        "itself: loose.zip, far\n",
+    ):
+        assert words in done.stderr

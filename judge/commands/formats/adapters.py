@@ -104,6 +104,7 @@ class Importer:
         self._root = root
         self._languages = languages
         self._workspace = workspace
+        self.names: set[str] = set()  # of the files that it has read
 
     def files(self, paths: Sequence[Path], role: str) -> dict[str, str]:
         """The first is the main source."""
@@ -118,6 +119,7 @@ class Importer:
         if not self._languages.knows(paths[0]):
             message = f"this {role} cannot run, and is needed: its language is not known here"
             raise ProblemError(f"{message}; languages.yaml can add it", paths[0])
+        self.names |= files.keys()
         return files
 
     def add(

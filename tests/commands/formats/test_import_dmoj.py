@@ -116,8 +116,26 @@ def test_a_signature_grader(importer):
         (ONE + "archive: none.zip", "`none.zip` is not in the package"),
         ("test_cases: [{in: ../1.in}]", "leaves the package"),
         ("test_cases: [{batched: [{in: 1.in}], dependencies: [1]}]", "not before it"),
+        ("test_cases: [{batched: [{batched: [{in: 1.in}]}]}]", "holds another batch"),
+        (ONE + "communication: {num_processes: 2}", "`communication` would be misjudged"),
+        (ONE + "output_only: true", "`output_only` would be misjudged"),
         ("points: 1", "there are no tests"),
     ],
 )
 def test_refusals(importer, init, cause):
     assert cause in importer.refusal(PAIR | {"init.yml": init, "a.py": "1 / 0"})
+
+
+def test_line_ends_are_mended_in_any_encoding(importer):
+    problem = importer.load({"init.yml": ONE, "1.in": b"\xc2\xb7\xff\r\n1\r\n", "1.out": "1"})
+    assert problem.tests[0].input.read_bytes() == b"\xc2\xb7\xff\n1\n"
+    assert problem.tests[0].answer.read_bytes() == b"1\n"
+
+
+def test_what_differs_from_dmoj_is_said(importer):
+    init = "checker: identical\nfile_io: {input: a.in, output: a.out}\narchive: t.zip\n"
+    init += "test_cases: [{in: 1.in, out: 1.out}, {in: a, points: 2}]"
+    problem = importer.load(PAIR | {"init.yml": init, "t.zip": archive("a", "b"), "sol.cpp": ""})
+    assert problem.files.input == "a.in" and [it.name for it in problem.groups] == ["case 1", "case 2"]
+    for words in ("over: b, sol.cpp (", "no `out` is given for a,", "newlines at the very end"):
+        assert words in importer.notes

@@ -66,6 +66,8 @@ def read_entries(settings: dict[str, Any], archived: list[str], file: Path) -> l
     entries, count = [], 0
     for own in (*(it | {"points": "0"} for it in pretests), *checked(listed, list[dict[str, Any]], file)):
         cases = checked(own.get("batched", [{}]), list[dict[str, Any]], file)
+        if any("batched" in case for case in cases):
+            raise ProblemError("a batch holds another batch; list its cases in the outer one", file)
         if (count := count + len(cases)) > 100_000:
             raise ProblemError("there are over 100,000 tests, the most that is imported", file)
         keys = [checked(settings | own | case, Keys, file) for case in ({}, *cases)]

@@ -64,6 +64,8 @@ def add_checker(package: Package, tests: list[Keys], importer: Importer, file: P
     comparisons = [_comparison(checker, file) for checker in checkers]
     if all(comparisons):
         package.spec |= package.usual(comparisons)
+        if any(checker.name in ("identical", "rstripped") for checker in checkers):
+            package.notes.append("unlike on DMOJ, newlines at the very end of an output do not count")
         return
     name, arguments = checkers[0].name, checkers[0].args
     if any(checker != checkers[0] for checker in checkers):
@@ -131,7 +133,8 @@ def _unbuffered(source: bytes, suffix: str) -> bytes:
     )
 
 
-def add_signature_grader(package: Package, given: object, root: Path, file: Path) -> None:
+def add_signature_grader(package: Package, given: object, root: Path, file: Path) -> list[Path]:
+    """Returns the files that it is made of."""
     signature = checked(given, _Signature, file)
     entry, header = paths_of([signature.entry, signature.header], root, file)
     defined = "#define SIGNATURE_GRADER 1\n"
@@ -145,3 +148,4 @@ def add_signature_grader(package: Package, given: object, root: Path, file: Path
         }
         add_program(package, f"grader/{language}", files)
         package.spec.setdefault("grader", {})[language] = f"grader/{language}"
+    return [entry, header]

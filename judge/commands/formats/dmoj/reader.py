@@ -10,7 +10,7 @@ from judge.commands.formats.adapters import Importer
 from judge.commands.formats.dmoj.cases import Entry, Keys, Names, read_entries, refuse_code
 from judge.commands.formats.dmoj.programs import add_checker, add_interactor, add_signature_grader, paths_of
 from judge.commands.formats.making import Maker
-from judge.commands.formats.package import Case, Content, Package, size_text
+from judge.commands.formats.package import Case, Content, Package, bytes_of, size_text
 from judge.commands.formats.settings import checked, read_settings
 from judge.engine import Engine
 from judge.languages.program import Program
@@ -22,7 +22,8 @@ from judge.problem.folders import walk
 from judge.problem.unpacking import Quota, extract, inside, inspect
 
 _READ = {*Keys.__struct_encode_fields__, "archive", "test_cases", "pretest_test_cases"}
-_READ |= {"interactive", "signature_grader"}
+_READ |= {"interactive", "signature_grader", "unbuffered", "file_io"}
+_FORKS = ("communication", "output_only")  # kinds of problem that DMOJ's forks add
 _COSMETIC = {"output_prefix_length", "wall_time_factor", "short_circuit", "hints"}
 
 
@@ -39,6 +40,8 @@ def read_dmoj(root: Path, name: str, engine: Engine, scratch: Path) -> Package:
     if "custom_judge" in settings:
         message = "`custom_judge` is Python for DMOJ's own API, which is never run here"
         raise ProblemError(f"{message}; the problem would be misjudged", file)
+    if kind := next((key for key in _FORKS if settings.get(key, "false") not in ("false", "False")), None):
+        raise ProblemError(f"a problem with `{kind}` would be misjudged here, so it is not imported", file)
     package = Package(format="DMOJ", name=name, is_bytes=True)
     archive = _archive(settings, file, scratch / "archive")
     archived = ["/".join((*folders, entry.name)) for folders, entry in walk(archive)]
@@ -47,18 +50,23 @@ def read_dmoj(root: Path, name: str, engine: Engine, scratch: Path) -> Package:
     if any(keys.symlinks for keys in tests):
         raise ProblemError("`symlinks` gives solutions other files, so they would be misjudged here", file)
 
+    used = {file, root / "README.md", inside(root, settings.get("archive", ""))}
+
     def content(name: str) -> Content:
+        if not name:
+            return b""
         paths = (inside(folder, name) for folder in (root, archive))
-        if name and not (path := next((path for path in paths if path.is_file()), None)):
+        if not (path := next((path for path in paths if path.is_file()), None)):
             raise ProblemError(f"there is no test file {quoted(name)}; add it, or remove its case", file)
-        return path if name and path else b""
+        used.add(path)
+        return path
 
     package.tests = [
         Case(input=content(it.input), answer=content(it.output), label=Path(it.input).stem) for it in tests
     ]
     importer = Importer(package, root, engine.languages, engine.workspace.root)
     if "signature_grader" in settings:
-        add_signature_grader(package, settings["signature_grader"], root, file)
+        used.update(add_signature_grader(package, settings["signature_grader"], root, file))
     if "interactive" in settings and "signature_grader" not in settings:
         add_interactor(package, settings["interactive"], importer, file)
     else:
@@ -67,7 +75,21 @@ def read_dmoj(root: Path, name: str, engine: Engine, scratch: Path) -> Package:
     _generate(
         package, tests, given, importer, Maker(engine, scratch, "fix it, and import again"), engine, file
     )
+    for place, (case, keys) in enumerate(zip(package.tests, tests, strict=True)):
+        if not keys.binary_data:
+            package.tests[place] = replace(
+                case,
+                input=_with_line_feeds(case.input, scratch / f"{place}.given"),
+                answer=_with_line_feeds(case.answer or b"", scratch / f"{place}.answer"),
+            )
+    halves = [it.input for it in tests if it.input and not (it.output or it.generator)]
+    if halves and "compare" in package.spec:
+        package.notes.append(f"no `out` is given for {some_of(halves)}, so the answer is empty")
     _add_groups(package, entries, file)
+    if "file_io" in settings:
+        package.spec["files"] = checked(settings["file_io"], dict[str, str], file)
+    if "interactor" in package.spec and checked(settings.get("unbuffered", False), bool, file):
+        package.leave("`unbuffered`", "a solution must flush its output here")
     if any(keys.binary_data for keys in tests):
         package.spec["encoding"] = "bytes"
     if size := max(keys.output_limit_length for keys in tests):
@@ -77,7 +99,24 @@ def read_dmoj(root: Path, name: str, engine: Engine, scratch: Path) -> Package:
         package.statement = read_text(root / "README.md", MB, "statement")
     if others := sorted(settings.keys() - _READ - _COSMETIC):
         package.leave(some_of([f"`{key}`" for key in others]), "there is no place for it here")
+    rest = [
+        "/".join((*folders, entry.name))
+        for top in (root, archive)
+        for folders, entry in walk(top)
+        if Path(entry.path) not in used and entry.name not in importer.names
+    ]
+    if rest:
+        package.leave(some_of(sorted(rest)), "init.yml does not use them")
     return package
+
+
+def _with_line_feeds(content: Content, copy: Path) -> Content:
+    """As DMOJ gives a test, whatever its encoding."""
+    data = bytes_of(content)
+    if not data or (b"\r" not in data and data.endswith(b"\n")):
+        return content
+    copy.write_bytes(data.replace(b"\r\n", b"\n").replace(b"\r", b"\n").removesuffix(b"\n") + b"\n")
+    return copy
 
 
 def _archive(settings: dict[str, Any], file: Path, folder: Path) -> Path:
@@ -146,7 +185,7 @@ def _add_groups(package: Package, entries: list[Entry], file: Path) -> None:
 
     for entry in entries:
         points = entry.keys.points
-        if entry.is_batch or (loose and bool(points) != any(loose.values())):
+        if entry.is_batch or points not in loose.values():
             close_loose()
         if entry.is_batch:
             batches += 1

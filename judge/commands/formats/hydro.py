@@ -24,7 +24,9 @@ _CONFIGS = ("config.yaml", "config.yml")
 _MOST_HALVES = 50
 _Source = str | dict[str, str]
 _TIME_UNITS = {"": 1e-3, "s": 1, "m": 1e-3, "ms": 1e-3, "u": 1e-6, "us": 1e-6}
-_SIZE_UNITS = {"": MB} | {it + end: 1024**power for power, it in enumerate("kmg", 1) for end in ("", "b")}
+_SIZE_UNITS = {"": MB} | {
+    it + end: 1024**power for power, it in enumerate("kmg", 1) for end in ("", "b", "ib")
+}
 _TOKENS: Keys = {"compare": "tokens"}
 # The checkers that come with testlib, as comparisons.
 _STOCK: dict[str, Keys] = {
@@ -86,7 +88,7 @@ class _Config(_Limited, rename={"sub_type": "subType"}):
     subtasks: list[_Subtask] = []
 
 
-_KEYS = {*_Config.__struct_encode_fields__} - {"id"}
+_KEYS = {*_Config.__struct_encode_fields__} - {"id", "score"}
 
 
 def is_hydro(root: Path) -> bool:
@@ -96,6 +98,8 @@ def is_hydro(root: Path) -> bool:
                 return True
         except ProblemError:
             return False
+        if any(_is_statement(entry.name) for entry in listing(root)) and not (root / "data").exists():
+            return True
     file = _config_file(root / "testdata") or _config_file(root)
     if file is None:
         return False
@@ -237,6 +241,10 @@ def _add_tests(package: Package, config: _Config, data: Path, file: Path, langua
     subtasks = _subtasks(config, data)
     if not subtasks:
         raise ProblemError("there are no tests; add a pair such as 1.in and 1.out", data)
+    kept = set(map(id, subtasks))
+    if idle := [f"entry {n}" for n, it in enumerate(config.subtasks, 1) if id(it) not in kept]:
+        why = "the top-level `cases` win" if config.cases else "no test belongs there, by `cases` or by `id`"
+        package.leave(f"{some_of(idle)} of `subtasks`", why)
     for number, subtask in enumerate(subtasks, 1):
         subtask.id = number if subtask.id is None else subtask.id
     subtasks.sort(key=lambda subtask: subtask.id or 0)

@@ -110,3 +110,15 @@ def test_answers_keep_their_names(importer):
 )
 def test_refusals(importer, config, cause):
     assert cause in importer.refusal(pairs("1") | {"config.yaml": config, "c.cpp": '#include "testlib.h"'})
+
+
+def test_an_export_with_only_a_title(importer):
+    problem = importer.load(pairs("1", folder="testdata/") | {"problem.yaml": "title: A", "problem.md": "Hi"})
+    assert (problem.title, problem.comparison.mode) == ("A", "lines")
+
+
+def test_scores_that_apply_to_no_test_are_named(importer):
+    config = "memory: 64MiB\nscore: 5\nsubtasks: [{score: 30}, {id: 2, score: 70}]"
+    problem = importer.load(pairs("1-1", "2-1") | {"config.yaml": config})
+    assert problem.limits.memory_bytes == 64 * MB
+    assert "entry 1 of `subtasks`" in importer.notes and "`score`" in importer.notes

@@ -55,5 +55,5 @@ def named_verdicts(folder: str, source: bytes) -> list[str]:
     """Our folders for those that a submission's tag allows, or else for the one that its folder names."""
     tag = _TAG.search(source)
     words = re.findall(r"[a-z][\w-]*", tag[1].decode(errors="replace").lower()) if tag else []
-    names = [word.replace("-", "_") for word in words or [folder.lower()]]
+    names = [word.replace("-", "_") for word in words or folder.lower().split("_or_")]
     return [_VERDICTS[name] for name in names] if set(names) <= _VERDICTS.keys() else []

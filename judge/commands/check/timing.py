@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from judge.commands.check.margins import HEADROOM
 from judge.engine import Engine
 from judge.engine.runner import NEAR
-from judge.model import Result, Solution, SolutionTime, Timing, Verdict
+from judge.model import REJECTED, Result, Solution, SolutionTime, Timing, Verdict
 from judge.problem.record import Problem
 
 _FACTOR = 2  # solutions that time out are run again with this many times the limit
@@ -21,30 +21,38 @@ def timings(engine: Engine, problem: Problem, judged: Sequence[tuple[Solution, R
     for language in (None, *own):
         limit = own[language] if language else problem.limits.seconds
         peers = [(it, result) for it, result in judged if result.tests and _group(result, own) == language]
-        accepted = [
-            _time(engine, problem, *each, _FACTOR) for each in peers if each[0].expected == Verdict.AC
-        ]
-        slowest = max(accepted, key=lambda it: it.seconds, default=None)
+        accepted = [_in_full(engine, problem, *it, _FACTOR) for it in peers if it[0].expected == Verdict.AC]
+        slowest = max(map(_time, accepted), key=lambda it: it.seconds, default=None)
         # Far enough to tell whether any limit would do.
         factor = _FACTOR * max(1, math.ceil(slowest.seconds / limit)) if slowest else _FACTOR
-        too_slow = [
-            _time(engine, problem, *each, factor) for each in peers if each[0].expected == Verdict.TLE
-        ]
-        fastest = min(too_slow, key=lambda it: it.seconds, default=None)
+        too_slow = [_in_full(engine, problem, *it, factor) for it in peers if it[0].expected == Verdict.TLE]
+        # One that may fail in any way counts if only the time stops it. Imports file many so.
+        stopped = [it for it in peers if it[0].expected == REJECTED and it[1].verdict == Verdict.TLE]
+        rerun = (_in_full(engine, problem, *it, factor) for it in stopped)
+        too_slow += [it for it in rerun if it.verdict in (Verdict.AC, Verdict.TLE)]
+        fastest = min(map(_time, too_slow), key=lambda it: it.seconds, default=None)
         if not (slowest or fastest):
             continue
-        least = max(0.1, math.ceil(round(slowest.seconds * HEADROOM * 10, 6)) / 10) if slowest else 0.1
-        most = math.floor(round(fastest.seconds / NEAR * 10, 6)) / 10 if fastest else None
-        is_possible = not (slowest and slowest.stopped) and (most is None or least <= most)
-        yield Timing(problem.id, language, limit, slowest, fastest, (least, most) if is_possible else None)
+        limits = None if slowest and slowest.stopped else _between(slowest, fastest)
+        yield Timing(problem.id, language, limit, slowest, fastest, limits)
+
+
+def _between(slowest: SolutionTime | None, fastest: SolutionTime | None) -> tuple[float, float | None] | None:
+    """In tenths of a second, or in hundredths where only those fit."""
+    for parts in (10, 100):
+        least = max(0.1, math.ceil(round(slowest.seconds * HEADROOM * parts, 6)) / parts) if slowest else 0.1
+        most = math.floor(round(fastest.seconds / NEAR * parts, 6)) / parts if fastest else None
+        if most is None or least <= most:
+            return least, most
+    return None
 
 
 def _group(result: Result, own: dict[str, float]) -> str | None:
     return result.language if result.language in own else None
 
 
-def _time(engine: Engine, problem: Problem, solution: Solution, result: Result, factor: int) -> SolutionTime:
-    """Its slowest test."""
+def _in_full(engine: Engine, problem: Problem, solution: Solution, result: Result, factor: int) -> Result:
+    """With `factor` times the limits, if it timed out."""
     if any(test.verdict == Verdict.TLE for test in result.tests):
         longer = {
             name: replace(it, seconds=it.seconds * factor) for name, it in problem.language_limits.items()
@@ -52,6 +60,11 @@ def _time(engine: Engine, problem: Problem, solution: Solution, result: Result, 
         limits = replace(problem.limits, seconds=problem.limits.seconds * factor)
         generous = replace(problem, limits=limits, language_limits=longer, groups=())
         result = again if (again := engine.judge(generous, solution, remember=True)).tests else result
+    return result
+
+
+def _time(result: Result) -> SolutionTime:
+    """Its slowest test."""
     assert result.limits
     # A test whose group has a limit of its own counts in proportion.
     usual = result.limits.seconds

@@ -24,6 +24,7 @@ def judged(expected, seconds, language="cpp"):
     ("accepted", "too_slow", "limits", "words"),
     [
         ([0.1, 0.35], [1.8, 1.95], (0.7, 1.2), "from 0.7 s to 1.2 s parts them with a margin; change"),
+        ([0.11], [0.4], (0.22, 0.26), "from 0.22 s to 0.26 s"),
         ([0.5], [], (1, None), "of 1 s or more leaves a margin."),
         ([0.5], [1.4], None, "No time limit parts them"),
     ],
@@ -37,10 +38,11 @@ def test_the_limits_that_part_them(tmp_path, accepted, too_slow, limits, words):
     assert words in "".join(text for line in timing_lines(Screen(io.StringIO()), timing) for text, _ in line)
 
 
-def test_a_slow_solution_is_timed_past_the_limit(write, cli):
+@pytest.mark.parametrize("folder", ["time_limit_exceeded", "rejected"])
+def test_a_slow_solution_is_timed_past_the_limit(write, cli, folder):
     files = {"problem.yaml": "time_limit: 200ms", "samples/1.in": "1", "samples/1.out": "1"}
     write({f"problems/p/{name}": text for name, text in files.items()})
-    write({"solutions/p/reference.py": "print(1)", "solutions/p/time_limit_exceeded/a.py": "while 1: pass"})
+    write({"solutions/p/reference.py": "print(1)", f"solutions/p/{folder}/a.py": "while 1: pass"})
     [timing] = cli("check", "--timing", "--json", "-").json["timing"]
     assert timing["slowest_accepted"]["solution"] == "solutions/p/reference.py"
     assert timing["fastest_too_slow"]["stopped"] and timing["fastest_too_slow"]["seconds"] >= 0.6

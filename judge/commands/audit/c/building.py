@@ -19,7 +19,11 @@ from judge.languages.program import Program
 
 _RUNTIME_FILE = "judge_audit.c"
 _MOST_ATTEMPTS = 6  # an error can hide others, in templates above all
-_OF_THE_CHOICE = re.compile(r"\?:|incompatible operand|conditional expression|narrow|judge_mutant")
+# Errors that a mutant may not have when it is built alone, such as two types of `return` in one lambda.
+_OF_THE_CHOICE = re.compile(
+    r"\?:|incompatible operand|conditional expression|narrow|judge_mutant"
+    r"|inconsistent (types|deduction)|previous return type|earlier return statement"
+)
 
 
 class CMutator:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 
 from msgspec import Struct
+from msgspec.structs import replace
 from tree_sitter import Node
 
 from judge.commands.audit.c.directives import Macro, names_in
@@ -167,14 +168,21 @@ class Declarations:
         return all(it.type == "function_declarator" for it in node.children_by_field_name("declarator"))
 
     def _of_signature(self, function: Node, first: int) -> Iterator[Change]:
-        declarator = function.child_by_field_name("declarator")
-        if (returned := function.child_by_field_name("type")) and declarator:
-            shown = (function.start_byte, declarator.end_byte)
-            for change in self._narrowed(function, returned, first, [function], 1):
-                yield Change(shown, change.splice, first, 1, change.knock_on)
-        for node in descendants(declarator) if declarator else ():
-            if node.type == "parameter_declaration" and "&" not in self._code[node]:
-                yield from self._narrowed(node, field(node, "type"), first, [node], 2)
+        """Its prototypes change with it."""
+        parts, name = _signature(function), {self._outline.name(function)}
+        prototypes = [
+            _signature(it)
+            for it in self._typed
+            if it.type == "declaration" and self._is_prototype(it) and self._declared(it) == name
+        ]
+        for place, part in enumerate(parts):
+            if not part.child_by_field_name("type") or (place and "&" in self._code[part]):
+                continue
+            twins = [field(it[place], "type") for it in prototypes if len(it) == len(parts)]
+            shown = part.byte_range if place else (part.start_byte, field(part, "declarator").end_byte)
+            for change in self._narrowed(part, field(part, "type"), first, [part], 2 if place else 1):
+                more = tuple(it.splice for twin in twins for it in self._narrowed(twin, twin, first, [], 0))
+                yield replace(change, shown=shown, knock_on=change.knock_on + more)
 
     def _narrowed(
         self, node: Node, type_node: Node, statement: int | None, narrowed: list[Node], rank: int
@@ -298,3 +306,13 @@ class Declarations:
         return bool(
             function and function.type == "function_definition" and self._outline.name(function) == "main"
         )
+
+
+def _signature(function: Node) -> list[Node]:
+    """It, for the type that it returns, and its parameters."""
+    declarator = function.child_by_field_name("declarator")
+    parts = descendants(declarator) if declarator else ()
+    return [
+        function,
+        *(it for it in parts if it.type in ("parameter_declaration", "optional_parameter_declaration")),
+    ]

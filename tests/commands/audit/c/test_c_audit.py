@@ -141,6 +141,17 @@ def test_a_narrowed_variable_changes_nothing_but_its_range(problem):
     assert "long long n -> int n" in [it.change for it in found.survivors]
 
 
+def test_a_mistake_that_changes_the_type_of_a_lambda_is_built_alone(problem):
+    source = """#include <cstdio>
+    int main() {
+        auto square = [](int a) { return 1LL * a * a; };
+        printf("%d\\n", square(getchar()) == 100);
+    }"""
+    (found,) = audited(problem(source, "", "\n", "1\n")).audits
+    assert not found.uncompiled
+    assert "1LL * a * a -> a * a" in [it.change for it in found.survivors]
+
+
 def test_past_the_most_mutants_a_seeded_sample_is_taken(problem, monkeypatch):
     monkeypatch.setattr(killing, "MOST_MUTANTS", 6)
     idle = "".join(f"int v{it} = {it};" for it in range(20))

@@ -42,6 +42,12 @@ KINDS = {
         {f"solutions/a/accepted/all/{number}.out": "3\n" for number in (1, 2, 3)},
         "2025-09",
     ),
+    "outputs of repeated tests": (
+        "output_only: true\ngroups: [{name: a, points: 1, tests: '2'}, "
+        "{name: b, points: 2, tests: '3', needs: [a]}]",
+        {f"solutions/a/accepted/all/{number}.out": "3\n" for number in (1, 2, 3)},
+        "2025-09",
+    ),
     "comparisons": (
         "compare: token_lines\ngroups: [{name: a, tests: '3', compare: exact}]",
         {"solutions/a/accepted/a.py": ADDS, "solutions/a/rejected_or_wrong_answer/b.py": "print('', 3)"},

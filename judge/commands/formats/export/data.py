@@ -41,6 +41,9 @@ def add_data(package: Package, problem: Problem, flags: Flags) -> bool:
         if not secret:
             package.losses.append("a package needs secret tests, so the samples are repeated there")
     _add_tests(package, problem, "data/sample", samples)
+    own_names = sorted(test.name.partition("/")[2] for test in problem.tests)
+    if problem.output_only and sorted(it.rpartition("/")[2] for it in package.places) != own_names:
+        package.losses.append("some tests are renamed or repeated, so outputs need the names in data/")
     return bool(scored)
 
 
@@ -97,6 +100,7 @@ def _add_tests(package: Package, problem: Problem, folder: str, tests: Sequence[
     is_named = problem.output_only and len(set(map(plain_name, labels))) == len(labels)  # outputs go by name
     names = map(plain_name, labels) if is_named else _numbered(labels)
     for name, test in zip(names, tests, strict=True):
+        package.places[f"{folder}/{name}"] = test
         package.files[f"{folder}/{name}.in"] = partial(_input, package, problem, test)
         answer = partial(clean_chunks, test.answer, test.encoding)
         package.files[f"{folder}/{name}.ans"] = "" if test.answer == NO_ANSWER else answer

@@ -11,13 +11,14 @@ from typing import Any
 import yaml
 from msgspec import Struct
 
-from judge.model import Chunks, ProblemError
+from judge.model import Chunks, ProblemError, Test
 
 
 class Package(Struct):
     files: dict[str, str | Chunks] = {}  # text that begins with #! is executable
     settings: dict[str, dict[str, Any]] = {}  # by the folder of tests that they are for
     settings_name: str = "testdata.yaml"
+    places: dict[str, Test] = {}  # by their path with no extension; one test may have several
     losses: list[str] = []  # what it could not keep
 
     def add_folder(self, folder: str, files: dict[str, str]) -> None:

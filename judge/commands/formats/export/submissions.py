@@ -79,10 +79,10 @@ def _add_outputs(package: Package, problem: Problem, path: Path, folder: str) ->
         package.losses.append(f"{display_path(path)} is left out: a submission is outputs, not a program")
         return
     outputs = read_outputs(path, problem.encoding)
-    for test in problem.tests:
-        name, found = outputs_for(test, problem.tests, outputs)
-        name = plain_name(test.name.partition("/")[2]) + ".out" if name != f"{test.name}.out" else name
-        package.files |= {f"{folder}/{name}": partial(iter, [outputs[it]]) for it in found[:1]}
+    for place, test in package.places.items():
+        name = place.removeprefix("data/secret/").replace("data/sample/", "samples/")
+        _, found = outputs_for(test, problem.tests, outputs)
+        package.files |= {f"{folder}/{name}.out": partial(iter, [outputs[it]]) for it in found[:1]}
 
 
 def add_submissions(

@@ -175,8 +175,8 @@ def _quantity(text: str, units: dict[str, float] | dict[str, int], file: Path) -
 
 
 def _limits(file: Path, *levels: _Limited, time_rate: float = 1, memory_rate: float = 1) -> Keys:
-    seconds = _quantity(next((it.time for it in levels if it.time), "1s"), _TIME_UNITS, file)
-    size = _quantity(next((it.memory for it in levels if it.memory), "256m"), _SIZE_UNITS, file)
+    seconds = _quantity(next((it.time for it in levels if it.time.strip("0")), "1s"), _TIME_UNITS, file)
+    size = _quantity(next((it.memory for it in levels if it.memory.strip("0")), "256m"), _SIZE_UNITS, file)
     return {
         "time_limit": seconds_text(seconds * time_rate),
         "memory_limit": size_text(round(size * memory_rate / 1024) * 1024),
@@ -322,6 +322,9 @@ def _add_judging(package: Package, config: _Config, data: Path, file: Path, impo
         package.spec["passes"] = config.multi_pass
     if config.type == "submit_answer":
         package.spec["output_only"] = True
+        package.notes.append(
+            "a submission is a folder or zip of NAME.out files, whatever they end in on Hydro"
+        )
     elif config.filename and config.type == "default":
         package.spec["files"] = {"input": f"{config.filename}.in", "output": f"{config.filename}.out"}
     for name in config.user_extra_files:
@@ -331,6 +334,8 @@ def _add_judging(package: Package, config: _Config, data: Path, file: Path, impo
             raise ProblemError(f"there is no file {quoted(name)}, which `user_extra_files` names", file)
         package.files[f"grader/{path.name}"] = path
         package.spec["grader"] = {"default": "grader"}
+        if path.suffix in (".c", ".cc", ".cpp", ".java"):
+            package.notes.append(f"{name} is built with each solution here; Hydro only puts it beside them")
 
 
 def _worths(package: Package) -> list[str]:

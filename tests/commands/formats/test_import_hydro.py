@@ -122,3 +122,9 @@ def test_scores_that_apply_to_no_test_are_named(importer):
     problem = importer.load(pairs("1-1", "2-1") | {"config.yaml": config})
     assert problem.limits.memory_bytes == 64 * MB
     assert "entry 1 of `subtasks`" in importer.notes and "`score`" in importer.notes
+
+
+def test_a_limit_of_zero_is_none_and_an_extra_source_is_named(importer):
+    config = "time: 2s\nuser_extra_files: [g.cpp]\ncases: [{input: 1.in, output: 1.out, time: 0, memory: 0}]"
+    assert importer.load(pairs("1") | {"config.yaml": config, "g.cpp": ""}).limits.seconds == 2
+    assert "g.cpp is built with each solution" in importer.notes

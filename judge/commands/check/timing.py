@@ -16,6 +16,8 @@ _FACTOR = 2  # solutions that time out are run again with this many times the li
 
 def timings(engine: Engine, problem: Problem, judged: Sequence[tuple[Solution, Result]]) -> Iterator[Timing]:
     """One for the problem's limit, and one for each language with its own. It waits for `engine.pool`."""
+    if problem.output_only:
+        return
     own = {engine.languages.named(name).name: it.seconds for name, it in problem.language_limits.items()}
     own = {name: seconds for name, seconds in own.items() if seconds != problem.limits.seconds}
     for language in (None, *own):
@@ -25,16 +27,22 @@ def timings(engine: Engine, problem: Problem, judged: Sequence[tuple[Solution, R
         slowest = max(map(_time, accepted), key=lambda it: it.seconds, default=None)
         # Far enough to tell whether any limit would do.
         factor = _FACTOR * max(1, math.ceil(slowest.seconds / limit)) if slowest else _FACTOR
-        too_slow = [_in_full(engine, problem, *it, factor) for it in peers if it[0].expected == Verdict.TLE]
+        filed = [it for it in peers if it[0].expected == Verdict.TLE and _shows_speed(it[1])]
+        too_slow = [_in_full(engine, problem, *it, factor) for it in filed]
         # One that may fail in any way counts if only the time stops it. Imports file many so.
         stopped = [it for it in peers if it[0].expected == REJECTED and it[1].verdict == Verdict.TLE]
         rerun = (_in_full(engine, problem, *it, factor) for it in stopped)
-        too_slow += [it for it in rerun if it.verdict in (Verdict.AC, Verdict.TLE)]
+        too_slow += [it for it in rerun if _shows_speed(it)]
         fastest = min(map(_time, too_slow), key=lambda it: it.seconds, default=None)
         if not (slowest or fastest):
             continue
         limits = None if slowest and slowest.stopped else _between(slowest, fastest)
         yield Timing(problem.id, language, limit, slowest, fastest, limits)
+
+
+def _shows_speed(result: Result) -> bool:
+    """One that fails early in another way is not quick."""
+    return result.verdict == Verdict.AC or any(test.verdict == Verdict.TLE for test in result.tests)
 
 
 def _between(slowest: SolutionTime | None, fastest: SolutionTime | None) -> tuple[float, float | None] | None:

@@ -3,6 +3,7 @@
 import io
 
 import pytest
+from msgspec.structs import replace
 
 from judge.commands.check.timing import timings
 from judge.engine import Engine
@@ -46,3 +47,10 @@ def test_a_slow_solution_is_timed_past_the_limit(write, cli, folder):
     [timing] = cli("check", "--timing", "--json", "-").json["timing"]
     assert timing["slowest_accepted"]["solution"] == "solutions/p/reference.py"
     assert timing["fastest_too_slow"]["stopped"] and timing["fastest_too_slow"]["seconds"] >= 0.6
+
+
+def test_what_says_nothing_about_time_is_not_shown(tmp_path):
+    problem, (solution, result) = Problem(id="p", folder=tmp_path), judged("TLE", 0.01)
+    with Engine(Workspace(), Options()) as engine:
+        assert not list(timings(engine, problem, [(solution, replace(result, verdict="WA"))]))
+        assert not list(timings(engine, replace(problem, output_only=True), [judged("AC", 0)]))

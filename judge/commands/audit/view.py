@@ -64,7 +64,7 @@ def _audit_lines(screen: Screen, audit: Audit) -> Iterator[Line]:
     )
     yield from screen.paragraph(f"{audit.problem}: {outcome}", style="bold")
     for note in audit.notes:
-        yield from screen.paragraph(note, 2, "yellow")
+        yield from _item(screen, note, 2, "yellow")
     survivors = (*audit.wrong_solutions, *audit.survivors)
     by_input: dict[str, list[Survivor]] = {}
     for survivor in survivors:
@@ -77,7 +77,7 @@ def _audit_lines(screen: Screen, audit: Audit) -> Iterator[Line]:
         yield from screen.paragraph(f"Survivors; {found}:" if audit.searched else "Survivors:", 2)
         for survivor in others:
             aside = " (it failed once, but not again: undefined behaviour?)" * survivor.is_erratic
-            yield from screen.paragraph(_named(survivor) + aside, 4, "yellow" if survivor.solution else "dim")
+            yield from _item(screen, _named(survivor) + aside, 4, "yellow" if survivor.solution else "dim")
     if audit.unexecuted:
         yield from _unexecuted_lines(screen, audit.unexecuted)
     if audit.unreached:
@@ -87,6 +87,12 @@ def _audit_lines(screen: Screen, audit: Audit) -> Iterator[Line]:
     elif audit.unreached is not None:
         yield from screen.paragraph("Every bound is reached.", 2)
     yield []
+
+
+def _item(screen: Screen, text: str, indent: int, style: str) -> Iterator[Line]:
+    """Its later lines are set in further, so that none looks like an item of its own."""
+    for number, (_, *words) in enumerate(screen.paragraph(text, indent + 2, style)):
+        yield [(" " * (indent + 2 * bool(number)), ""), *words]
 
 
 def _named(survivor: Survivor) -> str:
@@ -101,7 +107,7 @@ def _proof_lines(screen: Screen, exposed: list[Survivor]) -> Iterator[Line]:
     assert proof
     label, style = ("HOLE", "bold red") if proof.is_valid else ("UNPROVEN", "bold yellow")
     for survivor in exposed:
-        yield from screen.paragraph(f"{label} at {_named(survivor)}", 2, style)
+        yield from _item(screen, f"{label} at {_named(survivor)}", 2, style)
     if proof.file:
         yield from block(screen, "input", f"({counted(len(proof.input.encode()), 'byte')}, not shown)")
     else:

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from judge.cache import Store, key_of, remove
 from judge.engine.dependencies import Dependencies
-from judge.engine.diagnostics import CompileError as CompileError
+from judge.engine.diagnostics import CompileError
 from judge.engine.once import Once
 from judge.engine.precompiled import PrecompiledHeaders
 from judge.engine.scripts import relocate

@@ -14,8 +14,6 @@ from judge.engine import linking
 from judge.engine.causes import inherited_limits
 from judge.engine.dependencies import reporting, take_report
 from judge.engine.diagnostics import WARNINGS_FILE, wants_warnings
-from judge.engine.diagnostics import CompileError as CompileError
-from judge.engine.diagnostics import warnings_of as warnings_of
 from judge.engine.prebuilt import Prebuilt
 from judge.engine.precompiled import PrecompiledHeaders, sources_of
 from judge.engine.verdict import describe_ending

@@ -12,8 +12,9 @@ from msgspec.structs import astuple, replace
 import judge
 from judge.cache import Store, file_digest, key_of
 from judge.cache.eviction import Lease
-from judge.engine.builder import Builder, CompileError
+from judge.engine.builder import Builder
 from judge.engine.causes import inherited_limits
+from judge.engine.diagnostics import CompileError
 from judge.engine.fitting import OUTPUTS, as_outputs, is_too_old, other_language, with_its_grader
 from judge.engine.once import Once
 from judge.engine.options import Options

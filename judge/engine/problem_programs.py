@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from judge.cache.store import tree_bytes
 from judge.engine import protocols
-from judge.engine.builder import CompileError
+from judge.engine.diagnostics import CompileError
 from judge.engine.named_files import chunks_left, put, working_in
 from judge.engine.once import Once
 from judge.engine.passes import Pass, request_in, unwanted_request

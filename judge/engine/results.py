@@ -12,7 +12,8 @@ from msgspec.structs import astuple, replace
 
 import judge
 from judge.cache import Store, file_digest, key_of
-from judge.engine.builder import Builder, CompileError
+from judge.engine.builder import Builder
+from judge.engine.diagnostics import CompileError
 from judge.engine.once import Once
 from judge.engine.runner import NEAR
 from judge.engine.scoring import Scoreboard

@@ -8,6 +8,7 @@ from judge.inputs.records import Description
 from judge.inputs.terms import CASE, applied, literal
 from judge.inputs.validate import parse
 from judge.inputs.walk import Frame, Term
+from judge.parsing.phrases import counted
 
 _Goal = tuple[str, Term | int]  # in words, and what a test must hold: a condition, or a number of cases
 
@@ -34,7 +35,7 @@ def _goals(grammar: Grammar) -> Iterator[_Goal]:
     cases = grammar.description.cases
     if cases.kind != "single" and cases.capped:
         for count in (cases.low, cases.high):
-            yield f"a file of {count} case{'s' * (count != 1)}", count
+            yield f"a file of {counted(count, 'case')}", count
     for name, domain in grammar.description.domains.items():
         value, (low, high) = grammar.terms.measure(name), grammar.bounds[name]
         for option in domain.options:

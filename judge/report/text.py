@@ -4,9 +4,6 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
-from judge.parsing.phrases import counted as counted
-from judge.parsing.phrases import megabytes as megabytes
-
 _SHORT_ESCAPES = {"\t": "\\t", "\n": "\\n", "\r": "\\r", "\0": "\\0"}
 _UNUSUAL = re.compile(r"[^ -~]")
 # Unicode calls these letters or marks, but they draw nothing.

@@ -82,7 +82,7 @@ def _give_answers(prepared: PreparedProblem, checker: ProgramSpec) -> None:
 def _give_garbage(prepared: PreparedProblem, checker: ProgramSpec) -> dict[Verdict, str]:
     """A warning for each verdict that it should not have given."""
     engine, tests = prepared.engine, prepared.problem.tests
-    answered = (test for test in tests if any(map(bytes.strip, clean_chunks(test.answer))))
+    answered = (test for test in tests if any(map(bytes.strip, clean_chunks(test.answer, test.encoding))))
     trials = list(product(islice(answered, _TESTS_GIVEN_GARBAGE), _GARBAGE))
     trials = trials or [(test, "garbage") for test in tests[:_TESTS_GIVEN_GARBAGE]]  # nothing may be right
     key = _key(prepared, checker, "garbage", list(dict.fromkeys(test for test, _ in trials)))

@@ -5,7 +5,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from judge.engine import Engine
-from judge.engine.builder import CompileError
+from judge.engine.diagnostics import CompileError
 from judge.languages.definitions import Language
 from judge.languages.program import Program, Submitted
 from judge.languages.toolchain import MissingToolchain

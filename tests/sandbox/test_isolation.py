@@ -21,7 +21,7 @@ from sandboxed import job_of, run_once
 import judge
 from judge.cli import main
 from judge.engine import Engine
-from judge.engine.builder import CompileError
+from judge.engine.diagnostics import CompileError
 from judge.engine.options import Options
 from judge.languages.toolchain import MissingToolchain
 from judge.model import MB, Limits

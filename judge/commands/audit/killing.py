@@ -14,7 +14,7 @@ from judge.cache import file_digest, key_of
 from judge.commands.audit.coverage import executed_in, listed_lines, unexecuted
 from judge.commands.audit.mutator import Host, Mutant, Mutator
 from judge.commands.audit.records import Unexecuted
-from judge.engine.builder import CompileError
+from judge.engine.diagnostics import CompileError
 from judge.engine.runner import NEAR
 from judge.languages.program import Program
 from judge.model import Limits, ProblemError, Test, TestResult, Verdict, Working

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from judge.cache import file_digest, key_of
 from judge.commands.audit.described import Aimed, Pinning
 from judge.commands.audit.killing import cheapest_first
-from judge.engine.builder import CompileError
+from judge.engine.diagnostics import CompileError
 from judge.engine.ordering import in_order
 from judge.model import MB, ProblemError, Test, Verdict, Working
 from judge.parsing.phrases import counted

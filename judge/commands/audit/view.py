@@ -6,10 +6,11 @@ from collections.abc import Iterator, Sequence
 from judge.commands.audit.coverage import listed_lines
 from judge.commands.audit.records import Audit, AuditReport, Survivor, Unexecuted
 from judge.model import Verdict
+from judge.parsing.phrases import counted
 from judge.report.failure import block
 from judge.report.json_report import encode, fields
 from judge.report.screen import Line, Screen, show_diagnostics
-from judge.report.text import bounded, clip_end, counted
+from judge.report.text import bounded, clip_end
 
 _MOST_STRETCHES = 20
 

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from judge.commands.formats.package import Content, bytes_of
 from judge.engine import Engine
-from judge.engine.builder import CompileError
+from judge.engine.diagnostics import CompileError
 from judge.engine.named_files import put
 from judge.engine.runner import Run, job_for, result_of
 from judge.languages.folder import read_program

@@ -14,7 +14,8 @@ from judge.commands.audit.c.outline import Outline, Site
 from judge.commands.audit.c.syntax import Code
 from judge.commands.audit.coverage import Statement, listed_lines
 from judge.commands.audit.mutator import Host, Mutant
-from judge.engine.builder import Builder, CompileError
+from judge.engine.builder import Builder
+from judge.engine.diagnostics import CompileError
 from judge.languages.program import Program
 
 _RUNTIME_FILE = "judge_audit.c"

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Generic, TypeVar
 
 from judge.commands.audit.c.outline import Outline, Site
-from judge.commands.audit.c.syntax import Code
+from judge.commands.audit.c.syntax import Code, ancestors
 from judge.commands.audit.coverage import MARK
 from judge.commands.audit.mutator import Mutant
 
@@ -52,7 +52,7 @@ void judge_tell(void);
 }
 #endif
 #define JUDGE_RAN(number) (JUDGE_AT_RUN_TIME && !(judge_ran[number] = 1))
-#define JUDGE_AMONG(first, count) (JUDGE_AT_RUN_TIME && __builtin_expect(judge_mutant - first < count, 0))
+#define JUDGE_AMONG(first, count) __builtin_expect(judge_mutant - first < count, 0)
 """
 # The precompiled header serves only a source that starts with it.
 _FIRST_INCLUDE = re.compile(r'\s*#\s*include\s*[<"]bits/stdc\+\+\.h[>"]')
@@ -144,7 +144,8 @@ def with_mutants(
         outer = open_sites[-1][0] if open_sites else None
         written.copy_to(site.node.start_byte, outer)
         written.add("\n", outer)
-        is_original = f"!JUDGE_AMONG({len(numbered)}, {len(sites[site])})"
+        guard = "JUDGE_AT_RUN_TIME && " * _may_be_run_by_compiler(code, site)
+        is_original = f"!({guard}JUDGE_AMONG({len(numbered)}, {len(sites[site])}))"
         if site.kind == "statement":
             written.add(f"{{ if ({is_original}) {{ ")
         else:
@@ -154,3 +155,11 @@ def with_mutants(
     while open_sites:
         close(*open_sites.pop())
     return written, numbered
+
+
+def _may_be_run_by_compiler(code: Code, site: Site) -> bool:
+    """Elsewhere a guard would let the compiler settle the choice, as it would for `int dx[] = {0, 1}`."""
+    return any(
+        it.type == "lambda_expression" or (it.type == "function_definition" and code.is_constant(it))
+        for it in ancestors(site.node)
+    )

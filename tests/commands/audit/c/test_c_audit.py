@@ -152,6 +152,21 @@ def test_a_mistake_that_changes_the_type_of_a_lambda_is_built_alone(problem):
     assert "1LL * a * a -> a * a" in [it.change for it in found.survivors]
 
 
+def test_a_mistake_in_the_first_value_of_a_global_takes_effect(problem):
+    source = """#include <cstdio>
+    int first = 7;
+    const int steps[] = {20};
+    struct Node { int next = 300; } nodes[2];
+    int main() {
+        static int calls = 40;
+        const char letter = 'a';
+        printf("%d %d %d %d %c\\n", first, *steps, nodes->next, calls, letter);
+    }"""
+    (found,) = audited(problem(source, "", "\n", "7 20 300 40 a\n")).audits
+    assert found.mutants >= 9
+    assert not found.survivors
+
+
 def test_past_the_most_mutants_a_seeded_sample_is_taken(problem, monkeypatch):
     monkeypatch.setattr(killing, "MOST_MUTANTS", 6)
     idle = "".join(f"int v{it} = {it};" for it in range(20))

@@ -182,6 +182,8 @@ class Outline:
         code = self.code
         words = {code[child] for child in declaration.children}
         is_static = statement is None or "static" in words
+        if declaration.type == "field_declaration" and declaration.parent:
+            words |= names_in(code[declaration.parent]) & {"constexpr"}  # a constructor may need its value
         given = [
             *declaration.children_by_field_name("default_value"),
             *(it.child_by_field_name("value") for it in declaration.children_by_field_name("declarator")),

@@ -99,6 +99,10 @@ def test_a_mistake_is_made_on_its_own_line_and_shares_a_build(body, change):
         ("struct S { long long v; }; void f() { S().v; }", "struct S { int v; }; void f() { S().v; }"),
         ("long f(long); long f(long x) { g(); }", "int f(long); int f(long x) { g(); }"),
         ("long f(long = 1); long f(long x) { g(); }", "long f(int = 1); long f(int x) { g(); }"),
+        (
+            "struct S { int v = 5; constexpr S() {} }; void f() { S().v; }",
+            "struct S { int v = 6; constexpr S() {} }; void f() { S().v; }",
+        ),
         ("int a[1000]; void f() { a; }", "int a[500]; void f() { a; }"),
         ("#define N 100\nint a[N]; void f() { a; }", "#define N 50\nint a[N]; void f() { a; }"),
         ("const int N = 99; int t[4 * N]; void f() { t; }", "const int N = 99; int t[198]; void f() { t; }"),

@@ -203,7 +203,7 @@ class Declarations:
             yield Change((node.start_byte, node.end_byte), (start, end, text), statement, rank, knock_on)
 
     def _knock_on(self, narrowed: Collection[Node], narrow: str) -> tuple[Splice, ...]:
-        """Keeps formats, `min`, `max` and infinities right for these declarations: only the range is lost."""
+        """Keeps `scanf`, `printf`, `min` and `max` right for these declarations: only the range is lost."""
         code, is_real = self._code, narrow in ("float", "double")
         names = {name for it in narrowed for name in self._declared(it)}
         own = {*code.macros.by_name, *(self._outline.name(it) for it, _ in self._outline.functions)}
@@ -221,11 +221,6 @@ class Declarations:
                             splices.append((argument.end_byte, argument.end_byte, ")"))
                     elif conversion.endswith("f") == is_real and self._read_into(argument) in narrowed:
                         splices.append((*place, _LENGTHS.get(narrow, "")))
-        for declaration in narrowed if narrow in ("int", "signed", "unsigned") else ():
-            for declarator in declaration.children_by_field_name("declarator"):
-                given = declarator.child_by_field_name("value")
-                if given and abs(value := code.value(given) or 0) > 1 << 32:
-                    splices.append((*given.byte_range, smaller_infinity(value) or ""))
         return tuple(splices)
 
     def _conversions(self, arguments: list[Node]) -> Iterator[tuple[tuple[int, int], str, Node]]:

@@ -109,7 +109,7 @@ def test_a_mistake_is_made_on_its_own_line_and_shares_a_build(body, change):
         ("void f() { array<int, 64> a; }", "void f() { array<int, 32> a; }"),
         ("constexpr long I = 1L << 60; void f() { I; }", "constexpr long I = 1000000000; void f() { I; }"),
         ("const int inf = 1e9 + 7; void f() { inf; }", "const int inf = 1000000; void f() { inf; }"),
-        ("void f() { long s = 0, m = 1L << 60; }", "void f() { int s = 0, m = 1000000000; }"),
+        ("void f() { long s = 0, m = 1L << 60; }", "void f() { int s = 0, m = 1L << 60; }"),
         ("void f() { for (long i = 2; i * i < n;); }", "void f() { for (int i = 2; i * i < n;); }"),
         ("int main() { while (t--) { string s; } }", "int main() { while (t--) { static string s; } }"),
         ("int main() { while (t--) { int s = 0; } }", "int main() { while (t--) { static int s = 0; } }"),

@@ -222,6 +222,7 @@ class SolutionTime(Struct, frozen=True):
     test: str  # its slowest
     seconds: float
     stopped: bool  # so it needs at least that long
+    scaled: bool = False  # from its group's own limit to the problem's
 
 
 class Timing(Struct, frozen=True):

@@ -160,6 +160,7 @@ class HoleSearch:
                 verdict=Verdict.AC,
                 expected=expected,
                 got="",
+                is_exchange=bool(self._problem.interactor),
                 is_valid=is_valid,
                 file=file,
                 saved=saved,

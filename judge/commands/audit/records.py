@@ -12,6 +12,7 @@ class Proof(Struct, frozen=True, kw_only=True):
     verdict: Verdict
     expected: str
     got: str
+    is_exchange: bool = False  # `got` is the transcript of an interaction
     is_valid: bool = True  # else nothing vouches for the input, and it proves nothing
     file: str | None = None  # holds an input that is too large to show
     saved: str | None = None  # the test that now holds the input

@@ -1,6 +1,7 @@
 """The inputs on which survivors are tried. Each is validated and answered once, and waits on disk."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cached_property
 from itertools import count, islice
 from pathlib import Path
@@ -163,14 +164,25 @@ class Supply:
         problem = self._problem
         if problem.input:
             return Aimed(problem.input, problem.spec_file)
-        if self._is_inferred or problem.validators:
-            from judge.infer.assuming import infer_for
+        try:
+            return self._inferred(self._path) if self._is_inferred or problem.validators else None
+        except ProblemError as error:
+            self._hindrance = error.diagnostic.message.partition("\n")[0] * self._is_inferred
+            return None
 
-            try:
-                return Aimed(infer_for(problem, self._path).description, problem.spec_file)
-            except ProblemError as error:
-                self._hindrance = error.diagnostic.message.partition("\n")[0] * self._is_inferred
-        return None
+    def _inferred(self, solution: Path | None) -> Aimed:
+        from judge.infer.assuming import infer_for
+
+        return Aimed(infer_for(self._problem, solution).description, self._problem.spec_file)
+
+    def _from_second_guess(self, known: list[Spare]) -> list[Spare]:
+        """How the reference reads can mislead the inference, so the tests alone get a turn."""
+        with suppress(ProblemError):
+            guess = self._inferred(None)
+            if len(found := list(self._from(guess, guess.amount))) > len(known):
+                self._described = guess
+            return [it for it in found if it not in known]
+        return []
 
     @property
     def _drawn_from(self) -> Aimed | None:
@@ -186,6 +198,8 @@ class Supply:
             if not self._is_inferred:
                 raise
             self._hindrance = error.diagnostic.message.partition(";")[0]
+        if self._is_inferred and self._refused > len(found):
+            found += self._from_second_guess(found)
         generated: list[Spare] = []
         for entry in self._entries:
             assert entry.program

@@ -8,7 +8,7 @@ from judge.commands.audit.records import Audit, AuditReport, Survivor, Unexecute
 from judge.model import Verdict
 from judge.parsing.phrases import counted
 from judge.report.failure import block
-from judge.report.json_report import encode, fields
+from judge.report.json_report import diagnostic_fields, encode, fields
 from judge.report.screen import Line, Screen, show_diagnostics
 from judge.report.text import bounded, clip_end
 
@@ -21,8 +21,8 @@ def render_audit_json(report: AuditReport) -> bytes:
             "schema": 1,
             "ok": report.status == 0,
             "seed": report.seed,
-            "errors": [fields(error, "file", "line", "message") for error in report.errors],
-            "warnings": [fields(warning, "file", "line", "message") for warning in report.warnings],
+            "errors": list(map(diagnostic_fields, report.errors)),
+            "warnings": list(map(diagnostic_fields, report.warnings)),
             "audits": list(map(_audit_fields, report.audits)),
         }
     )
@@ -113,8 +113,10 @@ def _proof_lines(screen: Screen, exposed: list[Survivor]) -> Iterator[Line]:
         yield from block(screen, "input", f"({counted(len(proof.input.encode()), 'byte')}, not shown)")
     else:
         yield from block(screen, "input", proof.input)
-        yield from block(screen, "expected", proof.expected)
-    if len(exposed) == 1:
+        yield from () if proof.is_exchange else block(screen, "expected", proof.expected)
+    if len(exposed) == 1 and proof.is_exchange and not proof.file:
+        yield from block(screen, "exchange", proof.got, from_end=True)
+    elif len(exposed) == 1:
         is_output = proof.verdict in (Verdict.WA, Verdict.PE) and not proof.file
         yield from block(screen, *(("received", proof.got) if is_output else ("verdict", proof.verdict)))
     if path := proof.saved or proof.file:  # on one line, to be copied

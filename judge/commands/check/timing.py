@@ -80,12 +80,13 @@ def _time(result: Result) -> SolutionTime:
         replace(it, time_ms=it.time_ms * usual / it.limits.seconds) if it.limits else it
         for it in result.tests
     )
+    apart = {it.name for it in result.tests if it.limits and it.limits.seconds != usual}
     result = replace(result, tests=tuple(scaled))
     assert result.limits
     if timeout := next((test for test in result.tests if test.verdict == Verdict.TLE), None):
         # One that waits uses no CPU time, and would not have ended within the limit either.
         is_waiting = timeout.time_ms / 1000 <= result.limits.seconds
         seconds = result.limits.seconds * NEAR if is_waiting else timeout.time_ms / 1000
-        return SolutionTime(result.solution, timeout.name, round(seconds, 3), stopped=True)
+        return SolutionTime(result.solution, timeout.name, round(seconds, 3), True, timeout.name in apart)
     test = max(result.tests, key=lambda test: test.time_ms)
-    return SolutionTime(result.solution, test.name, round(test.time_ms / 1000, 3), stopped=False)
+    return SolutionTime(result.solution, test.name, round(test.time_ms / 1000, 3), False, test.name in apart)

@@ -106,13 +106,8 @@ class Examples:
             return None
         shrunk = self._shrunk(prepared, program, trial) if can_shrink else None
         if shrunk and (is_open or not _tells_of(text, shrunk.trial.input)):
-            small = shrunk.trial
-            if small.result.stderr:  # a warm run's traceback starts in the judge's own files
-                again = Trials(prepared, program, program, answers={small.input: small.expected or b""})
-                stderr = again.run(small.input).result.stderr
-                small = replace(small, result=replace(small.result, stderr=stderr))
             notes = (it for it in shrunk.notes if not _FOR_THE_SETTER.search(it))
-            return _shown(small, "The smallest failing input found", " ".join(notes))
+            return _shown(shrunk.trial, "The smallest failing input found", " ".join(notes))
         kind = self.kind_of(test.name)
         return _shown(trial, f"The smallest {kind} test that fails") if is_open else None
 

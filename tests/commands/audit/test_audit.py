@@ -192,6 +192,24 @@ def test_an_inferred_input_proves_a_hole_only_if_the_validator_accepts_it(write,
         assert (report.status, wrong["input"], first < second, stored) == (0, None, True, [])
 
 
+def test_a_guess_that_the_validator_refuses_is_made_again_from_the_tests_alone(write, few_inputs):
+    files = {"problem.yaml": "validator: {file: check.py, protocol: testlib}", "samples/1.out": "9\n"}
+    files["samples/1.in"] = "3\n9 5 7\n"
+    files["check.py"] = (
+        "n, a = int(input()), input()\nassert n == len(a.split()) and (n != 3 or a == '9 5 7')"
+    )
+    misleading = "n = int(input())\nif n == 3:\n    x, y, z = map(int, input().split())\n    exit(print(9))\n"
+    root = write(
+        {f"problems/p/{name}": text for name, text in files.items()}
+        | {
+            "solutions/p/reference.py": misleading + "assert not print(max(map(int, input().split())))",
+            "solutions/p/wrong_answer/a.py": "input()\nprint(input().split()[0])",
+        }
+    )
+    (report,) = audited(root).audits
+    assert report.wrong_solutions[0].proof.input.startswith("2\n")
+
+
 def test_an_accepted_solution_stands_in_for_a_missing_reference(problem, write):
     write({"solutions/p/accepted/a.py": "print(2)\n", "solutions/p/accepted/b.py": "print(1)\n"})
     (report,) = audited(problem("", 1, "")).audits

@@ -54,3 +54,12 @@ def test_what_says_nothing_about_time_is_not_shown(tmp_path):
     with Engine(Workspace(), Options()) as engine:
         assert not list(timings(engine, problem, [(solution, replace(result, verdict="WA"))]))
         assert not list(timings(engine, replace(problem, output_only=True), [judged("AC", 0)]))
+
+
+def test_a_test_with_a_limit_of_its_own_counts_in_proportion_and_says_so(tmp_path):
+    solution, result = judged("AC", 4)
+    result = replace(result, tests=(replace(result.tests[0], limits=Limits(10)),))
+    with Engine(Workspace(), Options()) as engine:
+        [timing] = timings(engine, Problem(id="p", folder=tmp_path), [(solution, result)])
+    shown = "".join(text for line in timing_lines(Screen(io.StringIO()), timing) for text, _ in line)
+    assert "0.80 s  a on 4 (scaled from its group's limit)" in shown

@@ -71,9 +71,12 @@ def clip_start(text: str, cells: int) -> str:
 
 
 def wrap(text: str, cells: int) -> Iterator[str]:
-    """Breaks a line at blanks, or anywhere in text that has none, such as Chinese."""
+    """Breaks a line at blanks, and inside a word only if no line could hold it, as with Chinese."""
     while (start := head(text, max(cells, 2))) != text:
-        blank = text.rfind(" ", len(start) // 2, len(start) + 1)
-        yield text[:blank] if blank > 0 else start
-        text = text[blank + 1 :] if blank > 0 else text[len(start) :]
+        line, _, _ = text[: len(start) + 1].rpartition(" ")
+        rest = text[len(line) + 1 :]
+        if not line.strip() or width(rest.partition(" ")[0]) > cells:
+            line, rest = start, text[len(start) :]
+        yield line
+        text = rest
     yield text

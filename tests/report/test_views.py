@@ -153,6 +153,11 @@ def test_wrapping_fits_and_loses_only_blanks(text, cells):
     assert "".join(lines).replace(" ", "") == text.replace(" ", "")
 
 
+def test_wrapping_keeps_a_path_whole_where_a_line_can_hold_it():
+    assert list(wrap("see problems/foo/a.cpp now", 20)) == ["see", "problems/foo/a.cpp", "now"]
+    assert list(wrap("see problems/foo/a.cpp", 12)) == ["see problems", "/foo/a.cpp"]
+
+
 def test_json_has_exactly_the_public_fields_and_marks_cuts():
     document = json.loads(render_json(report_of("x" * 50_000)))
     first = document["results"][0]

@@ -71,6 +71,7 @@ def test_a_header_or_a_note_beside_a_validator_is_no_second_program(importer):
     for folder in ("input_validators", "output_validators"):
         files[f"{folder}/check.c"] = '#include "status.h"\nint main() { return ACCEPT; }'
         files |= {f"{folder}/status.h": "#define ACCEPT 42", f"{folder}/README.md": "How it works"}
+        files |= {f"{folder}/{name}": "" for name in ("validate.ctd.template", "check.c.bak", "LICENSE")}
     importer.load(KATTIS | files)
     assert importer.checked()["a.py"].verdict == "AC"
     assert "README.md (it is no program" in importer.notes and "status.h" not in importer.notes

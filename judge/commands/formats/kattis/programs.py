@@ -14,7 +14,8 @@ from judge.problem.folders import is_folder, listing, walk
 from judge.problem.solutions import is_solution
 
 SCRIPTS = {"build", "run"}
-_HEADERS, _INCLUDING, _NOTES = (".h", ".hh", ".hpp"), (".c", ".C", ".cc", ".cpp", ".cxx"), (".md", ".txt")
+_HEADERS, _INCLUDING = (".h", ".hh", ".hpp"), (".c", ".C", ".cc", ".cpp", ".cxx")
+_NO_PROGRAM = r"(?i)\.(md|txt|template|bak|orig)$|^(readme|licen[cs]e)$"
 _UNBOUND = "600s"  # the format sets input validators no limit
 
 
@@ -35,7 +36,7 @@ def _programs(folder: Path, package: Package) -> dict[Path, dict[str, Path]]:
     headers = {it.name: it for it in paths if it.suffix in _HEADERS}
     programs = {}
     for path in (it for it in paths if it.name not in headers):
-        if path.suffix in _NOTES:
+        if re.search(_NO_PROGRAM, path.name):
             package.leave(f"{folder.name}/{path.name}", "it is no program")
         else:
             programs[path] = files_of(path) | (headers if path.suffix in _INCLUDING else {})

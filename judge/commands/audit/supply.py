@@ -101,7 +101,7 @@ class Supply:
         if self._crash:
             yield self._crash
         if self._refused > tried:
-            yield f"the validator refused {counted(self._refused, 'input')}, so only {tried:,} were tried"
+            yield f"the validator refused {counted(self._refused, 'input')}, which left only {tried:,} to try"
         if self._too_slow:
             yield f"{counted(self._too_slow, 'input')} went untried, as the reference exceeds the limits"
 

@@ -11,6 +11,7 @@ from typing import Any
 import yaml
 from msgspec import Struct
 
+from judge.engine.named_files import put
 from judge.model import Chunks, ProblemError, Test
 
 
@@ -66,8 +67,6 @@ def write(package: Package, out: Path) -> None:
 
 
 def _write_file(path: Path, content: str | Chunks) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with path.open("xb") as file:
-        file.writelines([content.encode(errors="replace")] if isinstance(content, str) else content())
+    put(path, [content.encode(errors="replace")] if isinstance(content, str) else content())
     if isinstance(content, str) and content.startswith("#!"):
         path.chmod(0o755)

@@ -26,8 +26,8 @@ def problem(write):
     return make
 
 
-def audited(root, fix=False):
-    with Engine(Workspace(root), Options()) as engine:
+def audited(root, fix=False, **options):
+    with Engine(Workspace(root), Options(**options)) as engine:
         return audit(engine, [], seed=1, fix=fix)
 
 
@@ -127,11 +127,14 @@ def test_a_mutant_that_loops_is_stopped_long_before_the_limit_and_named(problem)
 
 
 def test_a_failure_that_does_not_repeat_is_no_hole(problem, few_inputs):
-    body = "    odd = False\n    assert not (odd and n > 1 and unlucky)\n    print(n)\n"
+    body = "    odd = False\n    assert not (odd and n > 1 and is_early())\n    print(n)\n"
     root = problem(body, 1)
     reference = root / "solutions/p/reference.py"
-    reference.write_text("assert [unlucky := __import__('os').urandom(1)[0] < 50]\n" + reference.read_text())
-    (report,) = audited(root).audits
+    # It fails twice, so the search and the first check both see it. Unconfined, it can count its runs.
+    counting = f"open({str(root / 'runs')!r}, 'ab', 0)"
+    early = f"assert (is_early := lambda: (file := {counting}).write(b'.') and file.tell() <= 2)\n"
+    reference.write_text(early + reference.read_text())
+    (report,) = audited(root, isolation="none", cold=True).audits
     (erratic,) = [it for it in report.survivors if it.change == "odd = False -> odd = True"]
     assert (erratic.is_erratic, erratic.proof) == (True, None)
 

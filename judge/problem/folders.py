@@ -71,6 +71,11 @@ def walk(folder: Path | str, natural: bool = True) -> Iterator[tuple[tuple[str, 
                 yield names, entry
 
 
+def files_below(folder: Path) -> dict[str, Path]:
+    """By their paths from `folder`, with slashes."""
+    return {"/".join((*folders, entry.name)): Path(entry.path) for folders, entry in walk(folder)}
+
+
 def is_compiled(path: Path | str) -> bool:
     if not os.path.isfile(path):
         return False

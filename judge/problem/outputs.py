@@ -7,7 +7,7 @@ from pathlib import Path
 from judge.model import GBK, MB, ProblemError, Test
 from judge.parsing.phrases import megabytes
 from judge.parsing.text import BYTES, clean_chunks, is_plain_utf8
-from judge.problem.folders import walk
+from judge.problem.folders import files_below
 
 _MOST_BYTES = 512 * MB  # they are held in memory
 _OUTPUT = re.compile(r"(?i)\.out(\.txt)?$")
@@ -31,7 +31,7 @@ def read_outputs(path: Path, encoding: str = GBK) -> dict[str, bytes]:
         return _contents({path.name: path}, encoding, path)
     with unpacked(path, "judged") as given:
         inspect(given.top, given.top, follow_git=False)
-        files = {"/".join((*folders, entry.name)): Path(entry.path) for folders, entry in walk(given.top)}
+        files = files_below(given.top)
         return _contents({name: it for name, it in files.items() if _OUTPUT.search(name)}, encoding, path)
 
 

@@ -16,7 +16,7 @@ from judge.model import MB, ProblemError, Test
 from judge.parsing.phrases import some_of
 from judge.parsing.spelling import quoted
 from judge.parsing.text import read_text
-from judge.problem.folders import listing, walk
+from judge.problem.folders import files_below, listing
 from judge.problem.tests import find_tests
 from judge.problem.unpacking import inside
 
@@ -141,9 +141,9 @@ def read_hydro(root: Path, name: str, engine: Engine) -> Package:
     used = {it for case in package.tests for it in (case.input, case.answer)} | {file}
     names = {Path(name).name for name in package.files} | {"problem.yaml"}
     rest = [
-        "/".join((*folders, entry.name))
-        for folders, entry in walk(root)
-        if Path(entry.path) not in used and entry.name not in names and not _is_statement(entry.name)
+        name
+        for name, path in files_below(root).items()
+        if path not in used and path.name not in names and not _is_statement(path.name)
     ]
     if rest:
         package.leave(some_of(sorted(rest)), "config.yaml does not use them")

@@ -13,7 +13,7 @@ from judge.commands.formats.settings import Points, Positive, checked, read_sett
 from judge.model import MB, Limits, ProblemError
 from judge.parsing.phrases import some_of
 from judge.parsing.text import read_text
-from judge.problem.folders import walk
+from judge.problem.folders import files_below
 from judge.problem.tests import find_tests
 
 _JURY_PROGRAM = re.compile(
@@ -29,7 +29,7 @@ class _LuoguTest(Struct, rename="camel"):
 
 
 def read_plain(root: Path, name: str) -> Package:
-    files = {"/".join((*folders, entry.name)): Path(entry.path) for folders, entry in walk(root)}
+    files = files_below(root)
     if files.keys() & {"problem.yaml", "problem.yml"}:
         raise ProblemError("this has a spec but no data/; if it is judge's own, copy it into problems/", root)
     if inner := sorted(it for it in {Path(name).parent for name in files} if format_of(root / it)):

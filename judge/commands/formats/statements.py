@@ -5,7 +5,7 @@ from collections.abc import Collection
 from pathlib import Path
 from urllib.parse import quote
 
-from judge.problem.folders import walk
+from judge.problem.folders import files_below
 
 # Code and formulas, which no rewrite may touch.
 _KEPT = re.compile(
@@ -46,7 +46,7 @@ PICTURES = (".png", ".jpg", ".jpeg", ".svg", ".gif", ".pdf")
 
 def figures_in(folder: Path) -> dict[str, Path]:
     """By their path from it. A statement that has been typeset is none."""
-    files = {"/".join((*folders, entry.name)): Path(entry.path) for folders, entry in walk(folder)}
+    files = files_below(folder)
     return {
         name: path
         for name, path in files.items()

@@ -18,7 +18,7 @@ from judge.model import MB, ProblemError
 from judge.parsing.phrases import some_of
 from judge.parsing.spelling import quoted
 from judge.parsing.text import read_text
-from judge.problem.folders import walk
+from judge.problem.folders import files_below
 from judge.problem.unpacking import Quota, extract, inside, inspect
 
 _READ = {*Keys.__struct_encode_fields__, "archive", "test_cases", "pretest_test_cases"}
@@ -44,8 +44,8 @@ def read_dmoj(root: Path, name: str, engine: Engine, scratch: Path) -> Package:
         raise ProblemError(f"a problem with `{kind}` would be misjudged here, so it is not imported", file)
     package = Package(format="DMOJ", name=name, is_bytes=True)
     archive = _archive(settings, file, scratch / "archive")
-    archived = ["/".join((*folders, entry.name)) for folders, entry in walk(archive)]
-    entries = read_entries(settings, archived, file)
+    archived = files_below(archive)
+    entries = read_entries(settings, list(archived), file)
     tests = [keys for entry in entries for keys in entry.cases]
     if any(keys.symlinks for keys in tests):
         raise ProblemError("`symlinks` gives solutions other files, so they would be misjudged here", file)
@@ -99,13 +99,8 @@ def read_dmoj(root: Path, name: str, engine: Engine, scratch: Path) -> Package:
         package.statement = read_text(root / "README.md", MB, "statement")
     if others := sorted(settings.keys() - _READ - _COSMETIC):
         package.leave(some_of([f"`{key}`" for key in others]), "there is no place for it here")
-    rest = [
-        "/".join((*folders, entry.name))
-        for top in (root, archive)
-        for folders, entry in walk(top)
-        if Path(entry.path) not in used and entry.name not in importer.names
-    ]
-    if rest:
+    files = (*files_below(root).items(), *archived.items())
+    if rest := [name for name, path in files if path not in used and path.name not in importer.names]:
         package.leave(some_of(sorted(rest)), "init.yml does not use them")
     return package
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from judge.commands.check.margins import HEADROOM
 from judge.engine import Engine
 from judge.engine.runner import NEAR
-from judge.model import REJECTED, Result, Solution, SolutionTime, Timing, Verdict
+from judge.model import REJECTED, Result, Solution, SolutionTime, TestResult, Timing, Verdict
 from judge.problem.record import Problem
 
 _FACTOR = 2  # solutions that time out are run again with this many times the limit
@@ -72,21 +72,17 @@ def _in_full(engine: Engine, problem: Problem, solution: Solution, result: Resul
 
 
 def _time(result: Result) -> SolutionTime:
-    """Its slowest test."""
+    """Its slowest test. One whose group has a limit of its own counts in proportion."""
     assert result.limits
-    # A test whose group has a limit of its own counts in proportion.
     usual = result.limits.seconds
-    scaled = (
-        replace(it, time_ms=it.time_ms * usual / it.limits.seconds) if it.limits else it
-        for it in result.tests
-    )
-    apart = {it.name for it in result.tests if it.limits and it.limits.seconds != usual}
-    result = replace(result, tests=tuple(scaled))
-    assert result.limits
-    if timeout := next((test for test in result.tests if test.verdict == Verdict.TLE), None):
-        # One that waits uses no CPU time, and would not have ended within the limit either.
-        is_waiting = timeout.time_ms / 1000 <= result.limits.seconds
-        seconds = result.limits.seconds * NEAR if is_waiting else timeout.time_ms / 1000
-        return SolutionTime(result.solution, timeout.name, round(seconds, 3), True, timeout.name in apart)
-    test = max(result.tests, key=lambda test: test.time_ms)
-    return SolutionTime(result.solution, test.name, round(test.time_ms / 1000, 3), False, test.name in apart)
+
+    def seconds_of(test: TestResult) -> float:
+        return (test.time_ms * usual / test.limits.seconds if test.limits else test.time_ms) / 1000
+
+    timeout = next((it for it in result.tests if it.verdict == Verdict.TLE), None)
+    test = timeout or max(result.tests, key=seconds_of)
+    seconds = seconds_of(test)
+    if timeout and seconds <= usual:  # it waits, and would not have ended within the limit either
+        seconds = usual * NEAR
+    is_scaled = test.limits is not None and test.limits.seconds != usual
+    return SolutionTime(result.solution, test.name, round(seconds, 3), timeout is not None, is_scaled)

@@ -200,10 +200,8 @@ class Search:
             if down == across == 2 and xs == ys:
                 cost, text = 0, f"P exactly when {x} and {y} are both {'odd' if xs[0] else 'even'}"
         elif not self._grundy and len(cold) <= MOST_LISTED:
-            cost, text = (
-                cost + 2,
-                f"P exactly when ({x} mod {down}, {y} mod {across}) is {joined(cold, 'or')}",
-            )
+            cost += 2
+            text = f"P exactly when ({x} mod {down}, {y} mod {across}) is {joined(cold, 'or')}"
         else:
             cost, text = cost + 4, f"the table repeats with period {down} in {x} and period {across} in {y}"
 

@@ -88,10 +88,9 @@ class Generator:
         with until(trials := failures.renew(), deadline_for(trials.engine)):
             seeds = _SEEDS_BEFORE_REPLAY if self._driver else _SEEDS_WITHOUT_REPLAY
             for other in self._each(islice(count(self._unused_seed), seeds), True, trials.cancellation):
-                is_smaller = isinstance(other, Candidate) and text_cost(other.text) < text_cost(
-                    candidate.text
-                )
-                if isinstance(other, Candidate) and is_smaller and failures.fails(other.text):
+                if not isinstance(other, Candidate):
+                    continue
+                if text_cost(other.text) < text_cost(candidate.text) and failures.fails(other.text):
                     candidate = other
         notes = [f"{self.name} prints it for the seed {candidate.seed}."]
         with until(trials := failures.renew(), deadline_for(trials.engine, _REPLAY_SECONDS)):
